@@ -1,0 +1,31 @@
+"""Checks of single arguments, whose errors say what arrived and what is wanted."""
+
+import math
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+
+def check_integer(name: str, value: Any, minimum: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+        raise ValueError(f"{name} must be an integer of at least {minimum}; got {value!r}.")
+
+
+def check_real(name: str, value: Any, *, below: float = math.inf, zero: bool = True) -> None:
+    """Require a number in [0, below), or in (0, below) if `zero` is False."""
+    number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
+    if not 0 <= number < below or (number == 0 and not zero):
+        interval = f"{'[' if zero else '('}0, {below})"
+        raise ValueError(f"{name} must be a number in {interval}; got {value!r}.")
+
+
+def check_flag(name: str, value: Any) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False; got {value!r}.")
+
+
+def check_choice(name: str, value: Any, choices: Sequence[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
