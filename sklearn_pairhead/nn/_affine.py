@@ -1,6 +1,6 @@
 """What the biaffine and triaffine layers share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -70,7 +70,7 @@ class Multiaffine(nn.Module):
     @torch.no_grad()
     def reset_parameters(self) -> None:
         """Apply `init` to each weight of the form."""
-        for weight in self.weight if self.decompose else [self.weight]:
+        for weight in [self.weight] if isinstance(self.weight, Tensor) else list(self.weight):
             if self.init is not None:
                 self.init(weight)
             elif self.decompose:
@@ -86,21 +86,10 @@ class Multiaffine(nn.Module):
     def _has_bias(self, axis: str) -> bool:
         return bool({"x": self.bias_x, "y": self.bias_y}.get(axis))
 
-    def _operands(self, *inputs: Tensor) -> list[Tensor]:
-        """Project the inputs, append their biases, and scale the first."""
-        operands = []
-        for axis, x in zip(self._axes, inputs):
-            if self.n_proj:
-                x = self.get_submodule(f"mlp_{axis}")(x)
-            operands.append(F.pad(x, (0, 1), value=1.0) if self._has_bias(axis) else x)
-        if self.scale:
-            operands[0] = operands[0] / self.n_in**self.scale
-        return operands
-
     def _grid(self, *inputs: Tensor) -> Tensor:
         """Return (batch, out, one axis for each input)."""
         self._check_shapes(inputs, ("batch", "seq"))
-        operands = self._operands(*inputs)
+        operands = prepare_operands(self, inputs)
         if isinstance(self.weight, Tensor):
             return contract_grid(self.weight, operands)
         scores, *factors = (F.linear(x, weight).mT for x, weight in zip(operands, self.weight))
@@ -111,7 +100,7 @@ class Multiaffine(nn.Module):
 
     def _paired(self, *inputs: Tensor) -> Tensor:
         self._check_shapes(inputs, ("n",))
-        operands = self._operands(*inputs)
+        operands = prepare_operands(self, inputs)
         if isinstance(self.weight, Tensor):
             return contract_rows(self.weight, operands)
         scores, *factors = (F.linear(x, weight) for x, weight in zip(operands, self.weight))
@@ -126,3 +115,15 @@ class Multiaffine(nn.Module):
                     f"{axis} must have shape ({', '.join(leading)}, {self.n_in}), with the same "
                     f"{leading[0]} in every input; got {tuple(x.shape)}."
                 )
+
+
+def prepare_operands(layer: Multiaffine, inputs: Sequence[Tensor]) -> list[Tensor]:
+    """Project inputs given in the weight's order, append their biases, and scale the first."""
+    operands = []
+    for axis, x in zip(layer._axes, inputs):
+        if layer.n_proj:
+            x = layer.get_submodule(f"mlp_{axis}")(x)
+        operands.append(F.pad(x, (0, 1), value=1.0) if layer._has_bias(axis) else x)
+    if layer.scale:
+        operands[0] = operands[0] / layer.n_in**layer.scale
+    return operands

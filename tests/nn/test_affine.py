@@ -79,7 +79,7 @@ def test_grid_and_paired_equal_plain_loops(cls, axes, seed):
     assert_same_with_gradients(layer.paired(**firsts), paired, leaves)
 
 
-@pytest.mark.parametrize("lengths", itertools.permutations([2, 30, 50]))
+@pytest.mark.parametrize("lengths", list(itertools.permutations([2, 30, 50])))
 def test_every_contraction_order_equals_einsum(lengths):
     torch.manual_seed(0)
     x, y, z = (torch.randn(8, length, 3, dtype=torch.float64) for length in lengths)

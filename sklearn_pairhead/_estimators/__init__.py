@@ -1,0 +1,1 @@
+"""The scikit-learn contract. Each estimator joins one head to one task."""

@@ -1,0 +1,103 @@
+"""A fitted estimator: reading X, evaluating, and pickling."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+from sklearn.utils.validation import check_is_fitted, validate_data
+from torch import Tensor
+
+from .._inputs.forms import Layout, column_names, read_rows
+from .._inputs.rows import Rows
+from .._model.chain import Chain
+from .._model.devices import find_device
+from .._model.evaluate import Step, evaluate
+from .._training.run import Momentum
+from .lazy import is_lazy, map_rows
+from .parameters import Parameters
+from .state import from_state, to_state
+
+
+class Fitted(Parameters):
+    _head: ClassVar[str]
+    _n_slots: ClassVar[int]
+
+    module_: Chain
+    history_: list[dict[str, Any]]
+    best_epoch_: int
+    n_features_in_: int
+    _fitted_on_ids: bool
+    _seed: int
+    _momentum: Momentum
+
+    @property
+    def head_(self) -> torch.nn.Module:
+        """The head within ``module_``."""
+        check_is_fitted(self)
+        return self.module_.head
+
+    @property
+    def loss_(self) -> str:
+        """The name of the objective that was trained."""
+        check_is_fitted(self)
+        return self.module_.blueprint.loss
+
+    @property
+    def n_iter_(self) -> int:
+        """The number of epochs run."""
+        check_is_fitted(self)
+        return len(self.history_)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "module_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.three_d_array = True
+        return tags
+
+    def __getstate__(self) -> dict[str, Any]:
+        return to_state(self.__dict__)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(from_state(state))
+
+    def _read(self, X: Any, layout: Layout) -> Rows:
+        rows = read_rows(X, layout, self.items)
+        if self._head == "symmetric":
+            two_tables = rows.ids is not None and rows.tables[0] is not rows.tables[1]
+            if two_tables or rows.widths[0] != rows.widths[1]:
+                raise ValueError(
+                    f"{type(self).__name__} takes one table of items and one code_dim, as its "
+                    "two slots are interchangeable. For two kinds of item use a Biaffine estimator."
+                )
+        return rows
+
+    def _read_as_fitted(self, X: Any) -> Rows:
+        check_is_fitted(self)
+        same_form = self._fitted_on_ids == (self.items is not None)
+        if same_form and hasattr(self, "feature_names_in_") and column_names(X) is not None:
+            validate_data(self, X, reset=False, skip_check_array=True, ensure_2d=False)
+        blueprint = self.module_.blueprint
+        name = type(self).__name__
+        return self._read(X, Layout(self._n_slots, blueprint.widths, blueprint.extra_dim, name))
+
+    def _evaluate(
+        self, X: Any, step: Step, finish: Callable[[Tensor], Any] = lambda result: result
+    ) -> Any:
+        """Run `step` on the device, then `finish` on the host."""
+        check_is_fitted(self)
+        if is_lazy(X):
+            return map_rows(self, X, step, finish)
+        rows = self._read_as_fitted(X)
+        result = evaluate(self.module_, rows, step, find_device(self.device, or_cpu=True))
+        return np.asarray(finish(torch.from_numpy(result)))
+
+
+def outputs(chain: Any, hidden: Any, direct: Tensor) -> Tensor:
+    return chain.outputs(hidden, direct)
+
+
+def codes(chain: Any, hidden: Any, direct: Tensor) -> Tensor:
+    return chain.code(hidden, direct)

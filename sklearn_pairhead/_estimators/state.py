@@ -1,0 +1,47 @@
+"""An estimator's attributes as plain values and arrays, for pickles and model files.
+
+Format 1 is the estimator's attributes with `module_` replaced by its blueprint and its state
+dict. A change to either needs a new number and a migration in `from_state`.
+"""
+
+from dataclasses import asdict
+from typing import Any
+
+import torch
+
+from .._inputs.arrays import without_torch
+from .._model.blueprint import Blueprint
+from .._model.build import restore
+
+FORMAT_VERSION = 1
+
+
+def to_state(attributes: dict[str, Any]) -> dict[str, Any]:
+    attributes = {name: _plain(value) for name, value in attributes.items()}
+    state = {"format_version": FORMAT_VERSION, "attributes": attributes}
+    if (chain := attributes.pop("module_", None)) is not None:
+        state["blueprint"] = asdict(chain.blueprint)
+        state["weights"] = {name: w.numpy(force=True) for name, w in chain.state_dict().items()}
+    return state
+
+
+def from_state(state: dict[str, Any]) -> dict[str, Any]:
+    if state["format_version"] > FORMAT_VERSION:
+        raise ValueError(
+            f"This model was saved in format {state['format_version']}, which is newer than "
+            f"this release's format {FORMAT_VERSION}. Upgrade sklearn_pairhead."
+        )
+    attributes = dict(state["attributes"])
+    if "blueprint" in state:
+        attributes["module_"] = restore(Blueprint(**state["blueprint"]), state["weights"])
+    return attributes
+
+
+def _plain(value: Any) -> Any:
+    """Replace torch objects among the parameters: a device, or tables of items."""
+    if isinstance(value, torch.device):
+        return str(value)
+    if isinstance(value, tuple | list) and any(isinstance(part, torch.Tensor) for part in value):
+        arrays = {id(part): without_torch(part) for part in value}
+        return type(value)(arrays[id(part)] for part in value)
+    return without_torch(value)

@@ -1,0 +1,1 @@
+"""The torch module behind every estimator, and how it is built and evaluated."""

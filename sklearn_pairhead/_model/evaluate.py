@@ -1,0 +1,124 @@
+"""Run a fitted chain over rows, a block at a time."""
+
+import copy
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .._inputs.arrays import BLOCK_VALUES, as_tensor, spans
+from .._inputs.rows import Rows
+from .chain import Chain, Item
+from .devices import send, working_on
+
+# The most memory spent on encoding each item only once.
+ITEM_CACHE_BYTES = 2**29
+# A GPU needs blocks this many times larger to be busy.
+GPU_BLOCK_FACTOR = 32
+
+Encoded = tuple[Tensor, Item]
+Step = Callable[[Chain, Sequence[Tensor], Tensor], Tensor]
+
+
+def placed(chain: Chain, device: torch.device, dtype: np.dtype) -> Chain:
+    """Return the chain, or a copy of it, ready to compute on that device in that dtype."""
+    wanted = torch.float64 if dtype == np.float64 else torch.float32
+    if all(w.device == device and w.dtype == wanted for w in chain.parameters()):
+        return chain
+    moved = {id(w): torch.nn.Parameter(w.detach().to(device, wanted)) for w in chain.parameters()}
+    return copy.deepcopy(chain, moved).to(device)
+
+
+def encode_items(chain: Chain, slot: int, raw: Tensor) -> Encoded:
+    item = chain.describe(slot, raw)
+    return chain.encode(slot, item.code), item
+
+
+def encode_table(
+    chain: Chain, slot: int, read: Callable[[slice], Tensor], n_items: int, device: torch.device
+) -> Encoded:
+    """Encode many items, which `read` gives a block at a time."""
+    whole: dict[int, Tensor] = {}
+    for span in _blocks(n_items, chain.blueprint.widths[slot], device):
+        hidden, item = encode_items(chain, slot, send(read(span), device))
+        for key, part in enumerate([item.code, item.direction, hidden if chain.encoders else None]):
+            if part is not None:
+                if key not in whole:
+                    whole[key] = part.new_empty(n_items, part.shape[1])
+                whole[key][span] = part
+    return whole.get(2, whole[0]), Item(whole[0], whole.get(1))
+
+
+def evaluate(chain: Chain, rows: Rows, step: Step, device: torch.device) -> np.ndarray:
+    """Return ``step(chain, hidden, direct)`` for all rows."""
+    result = np.empty(0)
+    with working_on(device, training=False):
+        for span, block in evaluate_blocks(placed(chain, device, rows.dtype), rows, step, device):
+            if span.start == 0:
+                result = np.empty((len(rows), block.shape[1]), dtype=rows.dtype)
+            torch.from_numpy(result[span]).copy_(block)
+    return result
+
+
+def evaluate_blocks(
+    chain: Chain, rows: Rows, step: Step, device: torch.device
+) -> Iterator[tuple[slice, Tensor]]:
+    fetch = _cached(chain, rows, device) or _fresh(chain, rows, device)
+    for span in _blocks(len(rows), chain.working_width, device):
+        hidden, items = zip(*fetch(span))
+        block = step(chain, hidden, chain.direct(items, send(rows.extras(span), device)))
+        if not block.sum().isfinite() and not block.isfinite().all():
+            row = span.start + int(block.isfinite().all(dim=1).int().argmin())
+            raise ValueError(
+                f"The result for row {row} overflowed: its values are far larger than those "
+                "the model was fitted on."
+            )
+        yield span, block
+
+
+def _blocks(n_rows: int, width: int, device: torch.device) -> Iterator[slice]:
+    # Below a few hundred rows, reading the weights costs more than multiplying by them.
+    width = min(width, BLOCK_VALUES // 128)
+    return spans(n_rows, width // GPU_BLOCK_FACTOR if device.type == "cuda" else width)
+
+
+def _fresh(chain: Chain, rows: Rows, device: torch.device) -> Callable[[slice], list[Encoded]]:
+    return lambda span: [
+        encode_items(chain, slot, send(raw, device)) for slot, raw in enumerate(rows.codes(span))
+    ]
+
+
+def _cached(
+    chain: Chain, rows: Rows, device: torch.device
+) -> Callable[[slice], list[Encoded]] | None:
+    """Encode each item once, if items recur and there is room."""
+    if rows.ids is None:
+        return None
+    all_ids = rows.ids
+    slots = range(1 if chain.blueprint.symmetric else len(all_ids))
+    counts = [len(rows.used[slot]) for slot in slots]
+    values = 2 * max(rows.widths) + (chain.blueprint.encoder_dim or 0)
+    too_large = sum(counts) * values * rows.dtype.itemsize > ITEM_CACHE_BYTES
+    if too_large or sum(counts) >= len(all_ids) * len(rows):
+        return None
+
+    def cache(slot: int) -> tuple[np.ndarray, Encoded]:
+        used = rows.used[slot]
+        positions = np.empty(len(rows.tables[slot]), dtype=np.int64)
+        positions[used] = np.arange(len(used))
+        return positions, encode_table(
+            chain, slot, lambda span: rows.table_rows(slot, used[span]), len(used), device
+        )
+
+    caches = [cache(slot) for slot in slots]
+
+    def gather(slot: int, span: slice) -> Encoded:
+        positions, (hidden, (code, direction)) = caches[slot % len(caches)]
+        index = send(as_tensor(positions[all_ids[slot][span]]), device)
+        chosen = hidden.index_select(0, index)
+        # Without a raw gap, only the dtype of the code is ever used.
+        code = code.index_select(0, index) if chain.has_gap and chain.encoders else chosen
+        return chosen, Item(code, None if direction is None else direction.index_select(0, index))
+
+    return lambda span: [gather(slot, span) for slot in range(len(all_ids))]

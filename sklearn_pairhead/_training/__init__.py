@@ -1,0 +1,1 @@
+"""Train a chain with a skorch net."""
