@@ -5,10 +5,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 import torch
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 from torch import Tensor
 
-from .._inputs.forms import Layout, column_names, read_rows
+from .._inputs.features import check_column_names
+from .._inputs.forms import Layout, read_rows
 from .._inputs.rows import Rows
 from .._model.chain import Chain
 from .._model.devices import find_device
@@ -76,9 +77,8 @@ class Fitted(Parameters):
 
     def _read_as_fitted(self, X: Any) -> Rows:
         check_is_fitted(self)
-        same_form = self._fitted_on_ids == (self.items is not None)
-        if same_form and hasattr(self, "feature_names_in_") and column_names(X) is not None:
-            validate_data(self, X, reset=False, skip_check_array=True, ensure_2d=False)
+        if self._fitted_on_ids == (self.items is not None):
+            check_column_names(self, X)
         blueprint = self.module_.blueprint
         name = type(self).__name__
         return self._read(X, Layout(self._n_slots, blueprint.widths, blueprint.extra_dim, name))

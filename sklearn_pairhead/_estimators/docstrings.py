@@ -33,7 +33,10 @@ PARAMETERS = {
     ),
     "validation_fraction": ("float", "Share of the distinct pairs to hold out."),
     "validation_cv": ("splitter", "Hold out its first test fold instead."),
-    "n_iter_no_change": ("int", "Epochs without a gain before stopping."),
+    "n_iter_no_change": (
+        'int or "auto"',
+        'Epochs without a gain before stopping. "auto": six, or more if they are short.',
+    ),
     "warm_start": ("bool", "Let ``fit`` continue from the present weights."),
     "callbacks": ("list of skorch callbacks", "Copied, and given to the net that trains."),
     "device": (

@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_random_state
 
-from .._inputs.forms import Layout, column_names
+from .._inputs.features import column_names
+from .._inputs.forms import Layout
 from .._inputs.identity import item_numbers, pair_numbers
 from .._inputs.rows import Rows
 from .._inputs.targets import read_target, read_weights

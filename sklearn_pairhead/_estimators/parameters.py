@@ -27,7 +27,7 @@ class Parameters(BaseEstimator):
     early_stopping: bool = True
     validation_fraction: float = 0.1
     validation_cv: Any = None
-    n_iter_no_change: int = 6
+    n_iter_no_change: int | str = "auto"
     warm_start: bool = False
     callbacks: Any = None
     device: Any = "auto"
@@ -50,14 +50,15 @@ class Parameters(BaseEstimator):
         return twin
 
     def _check_parameters(self) -> None:
-        for name in ("n_components", "max_epochs", "n_iter_no_change"):
+        for name in ("n_components", "max_epochs"):
             check_integer(name, getattr(self, name))
         for name in ("standardize", "early_stopping", "warm_start"):
             check_flag(name, getattr(self, name))
         if self.encoder_dim is not None:
             check_integer("encoder_dim", self.encoder_dim)
-        if self.batch_size != "auto":
-            check_integer("batch_size, unless 'auto',", self.batch_size)
+        for name in ("batch_size", "n_iter_no_change"):
+            if getattr(self, name) != "auto":
+                check_integer(f"{name}, unless 'auto',", getattr(self, name))
         if not isinstance(self.verbose, bool):
             check_integer("verbose", self.verbose, 0)
         check_real("dropout", self.dropout, below=1)

@@ -25,12 +25,16 @@ def to_state(attributes: dict[str, Any]) -> dict[str, Any]:
     return state
 
 
-def from_state(state: dict[str, Any]) -> dict[str, Any]:
-    if state["format_version"] > FORMAT_VERSION:
+def check_format(version: int) -> None:
+    if version > FORMAT_VERSION:
         raise ValueError(
-            f"This model was saved in format {state['format_version']}, which is newer than "
-            f"this release's format {FORMAT_VERSION}. Upgrade sklearn_pairhead."
+            f"This model was saved in format {version}, which is newer than this release's "
+            f"format {FORMAT_VERSION}. Upgrade sklearn_pairhead."
         )
+
+
+def from_state(state: dict[str, Any]) -> dict[str, Any]:
+    check_format(state["format_version"])
     attributes = dict(state["attributes"])
     if "blueprint" in state:
         attributes["module_"] = restore(Blueprint(**state["blueprint"]), state["weights"])

@@ -79,6 +79,12 @@ class SymmetricPairClassifier(SymmetricEstimator, Classifier):
     True
     """
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        # scikit-learn's test blobs are told apart by which of two columns is which.
+        tags.classifier_tags.poor_score = True
+        return tags
+
 
 @public("sklearn_pairhead")
 @documented

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._checks import check_real
 from .._inputs.arrays import as_tensor
+from .._inputs.features import check_input_features
 from .._inputs.targets import read_weights
 from .._model.devices import find_device, send, working_on
 from .._model.evaluate import evaluate_blocks, placed
@@ -46,16 +47,7 @@ class Transformer(TransformerMixin, Estimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Return the names of z's columns: the class name in lower case, and a number."""
-        check_is_fitted(self)
-        if input_features is not None:
-            names = getattr(self, "feature_names_in_", input_features)
-            if not np.array_equal(names, input_features):
-                raise ValueError("input_features is not equal to feature_names_in_.")
-            if len(input_features) != self.n_features_in_:
-                raise ValueError(
-                    "input_features should have length equal to the number of features "
-                    f"({self.n_features_in_}); got {len(input_features)}."
-                )
+        check_input_features(self, input_features)
         prefix, count = type(self).__name__.lower(), self.module_.blueprint.n_components
         return np.array([f"{prefix}{column}" for column in range(count)], dtype=object)
 
@@ -139,7 +131,7 @@ class Regressor(RegressorMixin, Estimator):
         shape = chain.blueprint.target_shape
 
         def finish(values: torch.Tensor) -> torch.Tensor:
-            return chain.objective.unscale(values).reshape(-1, *shape)
+            return chain.objective.unscale(values, slice(None)).reshape(-1, *shape)
 
         return self._evaluate(X, outputs, finish)
 

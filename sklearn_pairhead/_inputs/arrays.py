@@ -38,7 +38,7 @@ def as_numbers(data: Any, name: str) -> np.ndarray:
         return np.asarray(data)
     try:
         return check_array(
-            data if np.ndim(data) != 1 else np.asarray(data),
+            data,
             dtype=[np.float64, np.float32],
             ensure_all_finite=False,
             ensure_2d=False,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._checks import check_integer
-from .arrays import as_numbers, is_frame
+from .arrays import as_numbers
 from .ids import as_grid, columns, id_column, read_tables
 from .rows import Rows
 
@@ -58,12 +58,6 @@ def read_rows(X: Any, layout: Layout, items: Any = None) -> Rows:
             f"extra_dim={layout.extra_dim}. They follow the ids, or the codes of a flat X."
         )
     return rows
-
-
-def column_names(X: Any) -> np.ndarray | None:
-    if is_frame(X) and all(isinstance(name, str) for name in X.columns):
-        return np.array(list(X.columns), dtype=object)
-    return None
 
 
 def _check_dimensions(shape: tuple[int, ...], layout: Layout) -> None:

@@ -38,6 +38,16 @@ def id_column(grid: Any, slot: int, name: str = "X") -> np.ndarray:
     return narrowed(ids)
 
 
+def read_pairs(pairs: Any, name: str) -> list[np.ndarray]:
+    """Return the two columns of a list of id pairs, which may be None or empty."""
+    if pairs is None or not len(pairs):
+        return [np.empty(0, dtype=np.int64)] * 2
+    grid = as_grid(list(pairs) if isinstance(pairs, set) else pairs)
+    if grid.shape[1:] != (2,):
+        raise ValueError(f"{name} must hold ids of shape (n, 2); got shape {grid.shape}.")
+    return [id_column(grid, slot, name) for slot in range(2)]
+
+
 def is_whole(values: np.ndarray) -> np.ndarray:
     return np.isfinite(values) & (values == np.floor(values))
 

@@ -9,6 +9,8 @@ from torch import Tensor
 
 # Standard deviations of the input noise, in units of sqrt(dropout / (1 - dropout)).
 SHARED, OWN = 1.6, 1.0
+# Narrower codes have less redundancy to absorb noise, and get less of it.
+FULL_NOISE_WIDTH = 64
 POOL_MARGIN = 2**17
 
 
@@ -32,11 +34,14 @@ class Noise:
         size = self.level * math.sqrt(self.dropout / (1 - self.dropout))
         if not size:
             return codes
+        sizes = [size * math.sqrt(min(1, x.shape[1] / FULL_NOISE_WIDTH)) for x in codes]
         if not comparable:
-            return [x.add(self._cut("normal", x.shape), alpha=OWN * size) for x in codes]
+            return [
+                x.add(self._cut("normal", x.shape), alpha=OWN * s) for x, s in zip(codes, sizes)
+            ]
         # Most noise moves both items alike, and the rest shrinks with their distance, so that
         # near duplicates stay near.
-        u, v = codes
+        (u, v), size = codes, sizes[0]
         shared = self._cut("normal", u.shape) * (SHARED * size)
         own = (u - v).norm(dim=1, keepdim=True) * (OWN * size / math.sqrt(2 * u.shape[1]))
         return [(x + shared).addcmul_(self._cut("normal", x.shape), own) for x in codes]
@@ -49,6 +54,7 @@ class Noise:
         return self._pools[kind][start : start + count].view(*shape)
 
     def _draw(self, kind: str, count: int) -> Tensor:
+        values: np.ndarray
         if kind == "normal":
             values = self.rng.standard_normal(count, dtype=np.float32)
         else:

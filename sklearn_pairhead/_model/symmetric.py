@@ -10,6 +10,8 @@ from ..nn import SymmetricPairHead
 from .blueprint import Blueprint
 from .chain import Chain, PairForm
 
+UNTRAINED_SPREAD = 1.0
+
 
 class SymmetricChain(Chain):
     """The head's x slot holds ``|u - v|`` of the encoded items, then the direct features."""
@@ -61,6 +63,8 @@ class SymmetricChain(Chain):
     def initialise_head(self, generator: torch.Generator) -> None:
         head = self.head
         start = 2 * head.code_dim + self.n_hidden_gap
+        if self.foldable:
+            head.experts.weight *= UNTRAINED_SPREAD
         if self.encoders:
             for layer in filter(None, (head.experts, head.gate)):
                 layer.weight[:, start : start + self.n_derived - self.has_cosine] = 0

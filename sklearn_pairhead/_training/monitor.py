@@ -12,6 +12,11 @@ from .net import ChainNet, StopTraining
 TOLERANCE = 1e-4
 
 
+def automatic_patience(n_rows: int, batch_size: int) -> int:
+    """Wait six epochs, or up to twenty if that makes too few steps to tell a stall from chance."""
+    return min(max(160 * batch_size // n_rows, 6), 20)
+
+
 class KeepBest(Callback):
     """Stop when validation stalls, and end with the best weights, the starting ones included."""
 

@@ -15,7 +15,7 @@ from .._model.noise import Noise
 from .average import Average
 from .batches import Examples, Source, Subset, automatic_batch_size
 from .holdout import Split
-from .monitor import Bar, FadeNoise, KeepBest
+from .monitor import Bar, FadeNoise, KeepBest, automatic_patience
 from .net import ChainNet
 
 # What `partial_fit` carries from call to call, as plain arrays.
@@ -30,7 +30,7 @@ class Recipe:
     weight_decay: float
     dropout: float
     input_noise: bool
-    patience: int
+    patience: int | str
     callbacks: Any
     verbose: bool
     device: torch.device
@@ -78,11 +78,13 @@ def make_net(
     source = Source(examples, chain.to(device), device)
     training = Subset(source, split[0])
     validation = None if split[1] is None else Subset(source, split[1])
-    keeper = None if validation is None else KeepBest(validation, recipe.patience)
-    fade = FadeNoise(keeper) if recipe.input_noise and chain.blueprint.standardize else None
-    batch_size = recipe.batch_size
+    batch_size, patience = recipe.batch_size, recipe.patience
     if isinstance(batch_size, str):
         batch_size = automatic_batch_size(len(training), device)
+    if isinstance(patience, str):
+        patience = automatic_patience(len(training), batch_size)
+    keeper = None if validation is None else KeepBest(validation, patience)
+    fade = FadeNoise(keeper) if recipe.input_noise and chain.blueprint.standardize else None
     net = ChainNet(
         chain,
         chain.objective,

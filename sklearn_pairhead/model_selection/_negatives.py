@@ -8,7 +8,7 @@ from sklearn.utils import check_random_state
 
 from .._checks import check_choice, check_flag, check_integer
 from .._inputs.identity import numbered
-from .._inputs.ids import as_grid, id_column
+from .._inputs.ids import read_pairs
 from ._items import side_by_side
 
 
@@ -63,7 +63,7 @@ def sample_negatives(
     check_flag("ordered", ordered)
     check_flag("two_tables", two_tables)
     rng = np.random.default_rng(check_random_state(random_state).randint(2**31))
-    known, excluded = _read_pairs(pairs, "pairs"), _read_pairs(exclude, "exclude")
+    known, excluded = read_pairs(pairs, "pairs"), read_pairs(exclude, "exclude")
     if two_tables:
         if candidates is not None and (len(candidates) != 2 or np.ndim(candidates[0]) != 1):
             raise ValueError("With two_tables=True, candidates must be two lists of ids.")
@@ -85,15 +85,6 @@ def sample_negatives(
         flip = rng.random(n_samples) < 0.5
         first, second = np.where(flip, second, first), np.where(flip, first, second)
     return side_by_side([left.ids[first], right.ids[second]])
-
-
-def _read_pairs(pairs: Any, name: str) -> list[np.ndarray]:
-    if pairs is None or not len(pairs):
-        return [np.empty(0, dtype=np.int64)] * 2
-    grid = as_grid(list(pairs) if isinstance(pairs, set) else pairs)
-    if grid.shape[1:] != (2,):
-        raise ValueError(f"{name} must hold ids of shape (n, 2); got shape {grid.shape}.")
-    return [id_column(grid, slot, name) for slot in range(2)]
 
 
 @dataclass

@@ -51,8 +51,8 @@ class Objective(nn.Module):
         """Return predictions in the form of `targets`."""
         return outputs
 
-    def unscale(self, outputs: Tensor) -> Tensor:
-        """Return outputs in the units of y."""
+    def unscale(self, outputs: Tensor, columns: int | slice) -> Tensor:
+        """Return those columns of the outputs in the units of y."""
         return outputs
 
     def probabilities(self, outputs: Tensor) -> Tensor:

@@ -31,5 +31,5 @@ class Regression(Objective):
     def forward(self, outputs: Tensor, targets: Tensor) -> Tensor:
         return (outputs - targets).square().mean(dim=1)
 
-    def unscale(self, outputs: Tensor) -> Tensor:
-        return outputs / self.scaler.gain + self.scaler.mean
+    def unscale(self, outputs: Tensor, columns: int | slice) -> Tensor:
+        return outputs.double() / self.scaler.gain[columns] + self.scaler.mean[columns]

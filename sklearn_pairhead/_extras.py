@@ -1,0 +1,14 @@
+"""Import what only an extra installs."""
+
+from importlib import import_module
+from types import ModuleType
+
+
+def require(module: str, extra: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            f"This needs {module.partition('.')[0]}, from the extra sklearn_pairhead[{extra}]. "
+            f'In a clone of sklearn_pairhead, run: pip install ".[{extra}]"'
+        ) from error
