@@ -77,7 +77,8 @@ def decode(value: Any, arrays: Arrays) -> Any:
 
 def _encode_all(values: Any, name: str, arrays: Arrays) -> list[Any]:
     """A table that serves several slots is stored once, and loads as one table."""
-    encoded, seen = [], {}
+    encoded: list[Any] = []
+    seen: dict[int, int] = {}
     for position, value in enumerate(values):
         if id(value) in seen:
             encoded.append({"same_as": seen[id(value)]})

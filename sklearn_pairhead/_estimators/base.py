@@ -93,11 +93,3 @@ class Fitted(Parameters):
         rows = self._read_as_fitted(X)
         result = evaluate(self.module_, rows, step, find_device(self.device, or_cpu=True))
         return np.asarray(finish(torch.from_numpy(result)))
-
-
-def outputs(chain: Any, hidden: Any, direct: Tensor) -> Tensor:
-    return chain.outputs(hidden, direct)
-
-
-def codes(chain: Any, hidden: Any, direct: Tensor) -> Tensor:
-    return chain.code(hidden, direct)

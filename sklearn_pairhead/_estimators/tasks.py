@@ -15,10 +15,9 @@ from .._inputs.arrays import as_tensor
 from .._inputs.features import check_input_features
 from .._inputs.targets import read_weights
 from .._model.devices import find_device, send, working_on
-from .._model.evaluate import evaluate_blocks, placed
+from .._model.evaluate import codes, evaluate_blocks, outputs, placed
 from .._model.objectives import OBJECTIVES
 from .._training.batches import Examples
-from .base import codes, outputs
 from .fitting import Estimator
 from .targets import guess_loss
 

@@ -61,10 +61,21 @@ def float_dtype(*arrays: np.ndarray) -> np.dtype:
 def as_tensor(block: np.ndarray, dtype: np.dtype | None = None) -> torch.Tensor:
     """Share the block's memory where torch can use it, else copy it."""
     dtype = block.dtype.newbyteorder("=") if dtype is None else dtype
-    usable = block.dtype == dtype and block.flags.writeable and block.flags.aligned
-    if usable and min(block.strides) > 0 and block.strides[-1] == block.itemsize:
-        return torch.from_numpy(block)
-    return torch.from_numpy(np.array(block, dtype=dtype, order="C"))
+    return torch.from_numpy(
+        block if _shareable(block, dtype) else np.array(block, dtype, order="C")
+    )
+
+
+def take_rows(array: np.ndarray, index: np.ndarray, dtype: np.dtype) -> torch.Tensor:
+    """Return ``array[index]``. Torch gathers rows much faster, where it can read the array."""
+    if array.ndim == 2 and array.size and _shareable(array, dtype):
+        return torch.from_numpy(array).index_select(0, as_tensor(index))
+    return as_tensor(array[index], dtype)
+
+
+def _shareable(array: np.ndarray, dtype: np.dtype) -> bool:
+    usable = array.dtype == dtype and array.flags.writeable and array.flags.aligned
+    return usable and min(array.strides) > 0 and array.strides[-1] == array.itemsize
 
 
 def finite_tensor(

@@ -17,6 +17,9 @@ RAW_GAP_SPREAD = 0.3
 # Cosines that vary less than this are mostly rounding error, and are not magnified further.
 LEAST_COSINE_SPREAD = 1e-3
 
+# From the positions of each slot's items, and the extra columns, to a block of results.
+Lookup = Callable[[Sequence[Tensor], Tensor], Tensor]
+
 
 class Item(NamedTuple):
     """What the chain knows of items before it learns anything."""
@@ -90,6 +93,10 @@ class Chain(nn.Module):
         """Return the readout of z; a subclass does so without forming z where it can."""
         return self.readout(self.code(hidden, direct))
 
+    def outputs_by_lookup(self, hidden: Tensor, item: Item) -> Lookup | None:
+        """Return a faster `outputs` for rows drawn from these items, if the head has one."""
+        return None
+
     def pair_form(self) -> PairForm:
         raise NotImplementedError
 
@@ -151,6 +158,12 @@ class Chain(nn.Module):
         if self.blueprint.extra_dim or not parts:
             parts.append(self.extra_scaler(extra).to(items[0].code.dtype))
         return torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]
+
+    def unscaled(self, weight: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Turn weights on the derived features into ones on gap and cosine, and a bias."""
+        plain = weight.double() * self.derived_scaler.gain
+        gap, cosine = plain.to(weight.dtype).tensor_split([self.n_derived - self.has_cosine], 1)
+        return gap, cosine, -(plain @ self.derived_scaler.mean).to(weight.dtype)
 
     def calibrate(self, codes: Sequence[Tensor], extra: Tensor, weights: Tensor) -> None:
         """Fit the scalers to a sample of raw rows."""

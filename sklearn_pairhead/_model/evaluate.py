@@ -19,6 +19,16 @@ GPU_BLOCK_FACTOR = 32
 
 Encoded = tuple[Tensor, Item]
 Step = Callable[[Chain, Sequence[Tensor], Tensor], Tensor]
+# From a span of rows, and their extra columns, to their results.
+Compute = Callable[[slice, Tensor], Tensor]
+
+
+def outputs(chain: Chain, hidden: Sequence[Tensor], direct: Tensor) -> Tensor:
+    return chain.outputs(hidden, direct)
+
+
+def codes(chain: Chain, hidden: Sequence[Tensor], direct: Tensor) -> Tensor:
+    return chain.code(hidden, direct)
 
 
 def placed(chain: Chain, device: torch.device, dtype: np.dtype) -> Chain:
@@ -64,10 +74,9 @@ def evaluate(chain: Chain, rows: Rows, step: Step, device: torch.device) -> np.n
 def evaluate_blocks(
     chain: Chain, rows: Rows, step: Step, device: torch.device
 ) -> Iterator[tuple[slice, Tensor]]:
-    fetch = _cached(chain, rows, device) or _fresh(chain, rows, device)
+    compute = _by_item(chain, rows, step, device) or _by_row(chain, rows, step, device)
     for span in _blocks(len(rows), chain.working_width, device):
-        hidden, items = zip(*fetch(span))
-        block = step(chain, hidden, chain.direct(items, send(rows.extras(span), device)))
+        block = compute(span, send(rows.extras(span), device))
         if not block.sum().isfinite() and not block.isfinite().all():
             row = span.start + int(block.isfinite().all(dim=1).int().argmin())
             raise ValueError(
@@ -83,42 +92,53 @@ def _blocks(n_rows: int, width: int, device: torch.device) -> Iterator[slice]:
     return spans(n_rows, width // GPU_BLOCK_FACTOR if device.type == "cuda" else width)
 
 
-def _fresh(chain: Chain, rows: Rows, device: torch.device) -> Callable[[slice], list[Encoded]]:
-    return lambda span: [
-        encode_items(chain, slot, send(raw, device)) for slot, raw in enumerate(rows.codes(span))
-    ]
+def _by_row(chain: Chain, rows: Rows, step: Step, device: torch.device) -> Compute:
+    def compute(span: slice, extra: Tensor) -> Tensor:
+        raw = [send(code, device) for code in rows.codes(span)]
+        hidden, items = zip(*(encode_items(chain, *slot) for slot in enumerate(raw)))
+        return step(chain, hidden, chain.direct(items, extra))
+
+    return compute
 
 
-def _cached(
-    chain: Chain, rows: Rows, device: torch.device
-) -> Callable[[slice], list[Encoded]] | None:
+def _by_item(chain: Chain, rows: Rows, step: Step, device: torch.device) -> Compute | None:
     """Encode each item once, if items recur and there is room."""
     if rows.ids is None:
         return None
     all_ids = rows.ids
-    slots = range(1 if chain.blueprint.symmetric else len(all_ids))
-    counts = [len(rows.used[slot]) for slot in slots]
+    used = rows.used[:1] if chain.blueprint.symmetric else rows.used
+    n_items = sum(map(len, used))
     values = 2 * max(rows.widths) + (chain.blueprint.encoder_dim or 0)
-    too_large = sum(counts) * values * rows.dtype.itemsize > ITEM_CACHE_BYTES
-    if too_large or sum(counts) >= len(all_ids) * len(rows):
+    too_large = n_items * values * rows.dtype.itemsize > ITEM_CACHE_BYTES
+    if too_large or n_items >= len(all_ids) * len(rows):
         return None
 
     def cache(slot: int) -> tuple[np.ndarray, Encoded]:
-        used = rows.used[slot]
         positions = np.empty(len(rows.tables[slot]), dtype=np.int64)
-        positions[used] = np.arange(len(used))
+        positions[used[slot]] = np.arange(len(used[slot]))
         return positions, encode_table(
-            chain, slot, lambda span: rows.table_rows(slot, used[span]), len(used), device
+            chain,
+            slot,
+            lambda span: rows.table_rows(slot, used[slot][span]),
+            len(used[slot]),
+            device,
         )
 
-    caches = [cache(slot) for slot in slots]
+    places, tables = zip(*[cache(slot) for slot in range(len(used))] * (len(all_ids) // len(used)))
 
-    def gather(slot: int, span: slice) -> Encoded:
-        positions, (hidden, (code, direction)) = caches[slot % len(caches)]
-        index = send(as_tensor(positions[all_ids[slot][span]]), device)
-        chosen = hidden.index_select(0, index)
-        # Without a raw gap, only the dtype of the code is ever used.
-        code = code.index_select(0, index) if chain.has_gap and chain.encoders else chosen
-        return chosen, Item(code, None if direction is None else direction.index_select(0, index))
+    def gather(positions: Sequence[Tensor], extra: Tensor) -> Tensor:
+        hidden, items = zip(*(_pick(chain, *slot) for slot in zip(tables, positions)))
+        return step(chain, hidden, chain.direct(items, extra))
 
-    return lambda span: [gather(slot, span) for slot in range(len(all_ids))]
+    lookup = (step is outputs and chain.outputs_by_lookup(*tables[0])) or gather
+    return lambda span, extra: lookup(
+        [send(as_tensor(place[ids[span]]), device) for place, ids in zip(places, all_ids)], extra
+    )
+
+
+def _pick(chain: Chain, table: Encoded, index: Tensor) -> Encoded:
+    hidden, (code, direction) = table
+    chosen = hidden.index_select(0, index)
+    # Without a raw gap, only the dtype of the code is ever used.
+    code = code.index_select(0, index) if chain.has_gap and chain.encoders else chosen
+    return chosen, Item(code, None if direction is None else direction.index_select(0, index))

@@ -1,9 +1,11 @@
 """Centre and scale columns."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 
-# How many times wider or narrower than the median a column of codes may stay.
+# A column of codes this many times wider or narrower than the median is likely in other units.
 SPREAD_LIMIT = 5.0
 
 
@@ -34,18 +36,27 @@ class Scaler(nn.Module):
         self.mean, spread = moments(x, weights)
         self.gain = torch.where(spread > 0, 1 / spread, 1)
 
-    def fit_jointly(self, x: Tensor, weights: Tensor, limit: float | None = SPREAD_LIMIT) -> None:
+    def fit_jointly(self, x: Tensor, weights: Tensor, *, mend_units: bool = True) -> None:
         """Divide by one number, which keeps the geometry of an embedding.
 
-        Only columns beyond `limit` times the median spread, which are likely to be in other
-        units, are brought nearer to the rest.
+        With `mend_units`, columns far wider or narrower than the rest are first brought into line.
         """
         self.mean, spread = moments(x, weights)
         varies = spread > 0
         if not varies.any():
             return
-        kept = spread
-        if limit is not None:
-            median = spread[varies].median()
-            kept = torch.where(varies, spread.clamp(median / limit, median * limit), 0)
-        self.gain = torch.where(varies, kept / spread, 1) / kept.square().mean().sqrt()
+        factor = torch.ones_like(spread)
+        if mend_units:
+            reach = (x - self.mean).abs().amax(dim=0)
+            factor[varies] = _unit_factors(spread[varies], reach[varies])
+        self.gain = factor / (factor * spread).square().mean().sqrt()
+
+
+def _unit_factors(spread: Tensor, reach: Tensor) -> Tensor:
+    """Leave spreads within the limit alone, and bring those beyond its square to the median."""
+    median = spread.median()
+    ratio = (spread / median).log()
+    kept = torch.minimum(ratio.abs(), 2 * math.log(SPREAD_LIMIT) - ratio.abs()).clamp_min(0)
+    # A column that is narrow because its values are rare must not turn them into outliers.
+    most = (SPREAD_LIMIT * median / reach).clamp_min(1)
+    return torch.minimum((ratio.sign() * kept - ratio).exp(), most)

@@ -7,10 +7,9 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ..nn import SymmetricPairHead
+from ..nn._symmetric import mix_experts
 from .blueprint import Blueprint
-from .chain import Chain, PairForm
-
-UNTRAINED_SPREAD = 1.0
+from .chain import Chain, Item, Lookup, PairForm
 
 
 class SymmetricChain(Chain):
@@ -31,8 +30,7 @@ class SymmetricChain(Chain):
         self.working_width = max(*self.head.experts.weight.shape, *blueprint.widths)
 
     def code(self, hidden: Sequence[Tensor], direct: Tensor) -> Tensor:
-        x = torch.cat(self._x_parts(hidden, direct), dim=1) if self.head.extra_dim else None
-        return self.head(*hidden, x)
+        return mix_experts(self.head, self._features(hidden, direct))
 
     def shares(self, hidden: Sequence[Tensor], direct: Tensor) -> Tensor:
         return self.head.gate_weights(self._features(hidden, direct))
@@ -44,12 +42,36 @@ class SymmetricChain(Chain):
         # With the rows on the last axis, the operations over a few channels are vectorised.
         return self._mix(torch.addmm(bias[:, None], weight, self._features(hidden, direct).T)).T
 
+    def outputs_by_lookup(self, hidden: Tensor, item: Item) -> Lookup | None:
+        if not self.foldable:
+            return None
+        weight, bias = self._folded()
+        mean, product, hidden_gap, derived, on_extra = self._by_feature(weight)
+        gap, cosine, offset = self.unscaled(derived)
+        # The mean's term splits into one for each item, so f is never put together.
+        own = F.linear(hidden, mean, bias + offset) / 2
+
+        def lookup(positions: Sequence[Tensor], extra: Tensor) -> Tensor:
+            def both(table: Tensor) -> list[Tensor]:
+                return [table.index_select(0, slot) for slot in positions]
+
+            u, v = both(hidden)
+            channels = (product @ (u * v).T).add_(torch.add(*both(own)).T)
+            if self.n_hidden_gap:
+                channels.addmm_(hidden_gap, u.sub_(v).abs_().T)
+            if self.has_gap:
+                channels.addmm_(gap, torch.sub(*both(item.code)).abs_().T)
+            if item.direction is not None:
+                channels.addcmul_(cosine, torch.linalg.vecdot(*both(item.direction)))
+            if self.blueprint.extra_dim:
+                channels.addmm_(on_extra, self.extra_scaler(extra).to(hidden.dtype).T)
+            return self._mix(channels).T
+
+        return lookup
+
     def pair_form(self) -> PairForm:
         weight, bias = self._folded()
-        width = self.head.code_dim
-        mean, product, gap, derived = weight.split(
-            [width, width, self.n_hidden_gap, self.n_derived], dim=1
-        )
+        mean, product, gap, derived, _ = self._by_feature(weight)
 
         def left(hidden: Tensor) -> Tensor:
             own = F.linear(hidden, mean / 2, bias)
@@ -63,8 +85,6 @@ class SymmetricChain(Chain):
     def initialise_head(self, generator: torch.Generator) -> None:
         head = self.head
         start = 2 * head.code_dim + self.n_hidden_gap
-        if self.foldable:
-            head.experts.weight *= UNTRAINED_SPREAD
         if self.encoders:
             for layer in filter(None, (head.experts, head.gate)):
                 layer.weight[:, start : start + self.n_derived - self.has_cosine] = 0
@@ -74,12 +94,21 @@ class SymmetricChain(Chain):
             head.experts.bias[first_rows] = 0
             head.experts.weight[first_rows, start + self.n_derived - 1] = 1
 
-    def _x_parts(self, hidden: Sequence[Tensor], direct: Tensor) -> list[Tensor]:
-        return [(hidden[0] - hidden[1]).abs(), direct] if self.n_hidden_gap else [direct]
-
     def _features(self, hidden: Sequence[Tensor], direct: Tensor) -> Tensor:
         u, v = hidden
-        return torch.cat([(u + v).mul_(0.5), u * v, *self._x_parts(hidden, direct)], dim=1)
+        if torch.is_grad_enabled() and u.requires_grad:
+            gap = [(u - v).abs()] if self.n_hidden_gap else []
+            return torch.cat([(u + v).mul_(0.5), u * v, *gap, direct], dim=1)
+        # With no gradient to carry, each part is written straight into its place.
+        features = u.new_empty(len(u), self.head.experts.in_features)
+        widths = [u.shape[1], u.shape[1], self.n_hidden_gap, direct.shape[1]]
+        mean, product, difference, rest = features.split(widths, dim=1)
+        torch.add(u, v, out=mean).mul_(0.5)
+        torch.mul(u, v, out=product)
+        if self.n_hidden_gap:
+            torch.sub(u, v, out=difference).abs_()
+        rest.copy_(direct)
+        return features
 
     def _folded(self) -> tuple[Tensor, Tensor]:
         """Return one linear map from f to each expert's outputs, then to the gate's logits."""
@@ -91,6 +120,11 @@ class SymmetricChain(Chain):
         if head.gate is None:
             return weight, bias
         return torch.cat([weight, head.gate.weight]), torch.cat([bias, head.gate.bias])
+
+    def _by_feature(self, weight: Tensor) -> Sequence[Tensor]:
+        """Split columns of f: mean, product, encoded gap, derived features, extra columns."""
+        widths = [self.head.code_dim] * 2 + [self.n_hidden_gap, self.n_derived]
+        return weight.split([*widths, self.blueprint.extra_dim], dim=1)
 
     def _mix(self, channels: Tensor) -> Tensor:
         n_experts = self.head.n_experts

@@ -9,7 +9,7 @@ import torch
 from skorch.dataset import Dataset
 from torch import Tensor
 
-from .._inputs.arrays import as_tensor, float_dtype, spans
+from .._inputs.arrays import as_tensor, float_dtype, spans, take_rows
 from .._inputs.rows import Rows
 from .._model.chain import Chain
 from .._model.devices import send
@@ -83,10 +83,9 @@ class Source:
         return self._resident[id(array)].index_select(0, where) if self._resident else array[where]
 
     def _take(self, array: np.ndarray, where: Any) -> Tensor:
-        picked = self._pick(array, where)
         if self._resident:
-            return picked
-        return send(as_tensor(picked, self._dtype(array)), self.device)
+            return self._pick(array, where)
+        return send(take_rows(array, where, self._dtype(array)), self.device)
 
     def _upload(self, array: np.ndarray) -> Tensor:
         dtype = self._dtype(array)

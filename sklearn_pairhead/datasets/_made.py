@@ -56,7 +56,9 @@ def make_pairs(
     # Work with positions in the items sorted by class, where each class is one run.
     order = np.argsort(classes, kind="stable")
     size, start = sizes[classes[order]], (np.cumsum(sizes) - sizes)[classes[order]]
-    first = np.where(y, rng.choice(np.flatnonzero(size > 1), n_pairs), rng.choice(len(size), n_pairs))
+    first = np.where(
+        y, rng.choice(np.flatnonzero(size > 1), n_pairs), rng.choice(len(size), n_pairs)
+    )
     size, start = size[first], start[first]
     inside = start + (first - start + rng.randint(1, np.maximum(size, 2))) % size
     outside = (start + rng.randint(size, len(order))) % len(order)

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.decomposition import PCA
 
-from .._estimators.base import codes
+from .._model.evaluate import codes
 from .._public import public
 from ._common import Display, is_continuous, one_value_a_row, palette, reach
 

@@ -72,13 +72,12 @@ class SymmetricPairHead(nn.Module):
         """Return each expert's share, of shape (B, K); every row sums to one."""
         if self.gate is None:
             return features.new_ones((*features.shape[:-1], 1))
-        return self.gate(features).softmax(dim=-1)
+        # Over a short last axis, softmax is not vectorised.
+        return self.gate(features).movedim(-1, 0).softmax(dim=0).movedim(0, -1)
 
     def forward(self, h_u: Tensor, h_v: Tensor, extra: Tensor | None = None) -> Tensor:
         """Return the pairs' codes z, of shape (B, D)."""
-        features = self.features(h_u, h_v, extra)
-        opinions = self.experts(features).unflatten(-1, (self.n_experts, self.out_dim))
-        return (self.gate_weights(features).unsqueeze(-1) * opinions).sum(dim=-2)
+        return mix_experts(self, self.features(h_u, h_v, extra))
 
     def _check_shapes(self, h_u: Tensor, h_v: Tensor, extra: Tensor | None) -> None:
         if h_u.shape != h_v.shape or h_u.shape[-1:] != (self.code_dim,):
@@ -93,3 +92,13 @@ class SymmetricPairHead(nn.Module):
                 f"With extra_dim={self.extra_dim}, extra must "
                 f"{f'have shape {wanted}' if wanted else 'be None'}; got {arrived}."
             )
+
+
+def mix_experts(head: SymmetricPairHead, features: Tensor) -> Tensor:
+    """Return z from f."""
+    opinions = head.experts(features).split(head.out_dim, dim=-1)
+    shares = head.gate_weights(features).split(1, dim=-1)
+    z = shares[0] * opinions[0]
+    for share, opinion in zip(shares[1:], opinions[1:]):
+        z.addcmul_(share, opinion)
+    return z

@@ -29,12 +29,7 @@ class Grid:
         self.chain, self.output = chain, output
         self.form = form = chain.pair_form()
         self.device, self.dtype = form.derived.device, form.derived.dtype
-        # Undo the standardisation of the derived features in their weights.
-        derived = form.derived.double() * chain.derived_scaler.gain
-        self.offset = -(derived @ chain.derived_scaler.mean)
-        gap, self.cosine = derived.to(self.dtype).tensor_split(
-            [chain.n_derived - chain.has_cosine], 1
-        )
+        gap, self.cosine, self.offset = chain.unscaled(form.derived)
         self.gap = gap if form.hidden_gap is None else torch.cat([form.hidden_gap, gap], dim=1)
         numpy_dtype = float_dtype(first.codes, second.codes)
 
@@ -65,7 +60,7 @@ class Grid:
         identity = torch.eye(n_channels, dtype=self.dtype, device=self.device)
         by_cosine = direction[:, None] * self.cosine.sum(dim=1, keepdim=True)
         left = [self.form.left(hidden), by_cosine, identity.expand(len(hidden), -1, -1)]
-        own = self.offset.to(self.dtype) - F.linear(gap, self.gap)
+        own = self.offset - F.linear(gap, self.gap)
         factors = torch.cat(left, dim=2).transpose(0, 1).flatten(0, 1)
         channels = torch.addmm(own.T.reshape(-1, 1), factors, self.right[columns].T)
         channels = channels.view(n_channels, len(hidden), -1)

@@ -51,7 +51,10 @@ def test_files_are_fetched_by_commit_and_only_once(server):
     server.hold("twitch_ptbr", TWITCH)
     for _ in range(2):
         data = datasets.fetch_twitch_ptbr()
-        assert (data.features.toarray().tolist(), data.edges.tolist()) == ([[1, 1], [1, 0]], [[0, 1]])
+        assert (data.features.toarray().tolist(), data.edges.tolist()) == (
+            [[1, 1], [1, 0]],
+            [[0, 1]],
+        )
     commit = _download.SOURCES["twitch_ptbr"]["commit"]
     assert [commit in path for path in server.requests] == [True, True]
 

@@ -6,7 +6,18 @@ import joblib
 import numpy as np
 import pytest
 import torch
-from helpers import SYMMETRIC, E, Spy, all_outputs, assert_close, data, id_data, output, quick, run_python
+from helpers import (
+    SYMMETRIC,
+    E,
+    Spy,
+    all_outputs,
+    assert_close,
+    data,
+    id_data,
+    output,
+    quick,
+    run_python,
+)
 
 from sklearn_pairhead import BiaffineClassifier, SymmetricPairClassifier, SymmetricPairTransformer
 from sklearn_pairhead._inputs.forms import Layout, read_rows

@@ -41,6 +41,20 @@ def test_the_folded_readout_has_the_plain_values_and_gradients(cls, options, n_c
     )
 
 
+@pytest.mark.parametrize("encoder_dim", [None, 8])
+@pytest.mark.parametrize("derived", [(), ("cosine",), ("abs_diff",), ("abs_diff", "cosine")])
+@pytest.mark.parametrize(("n_experts", "n_extra"), [(1, 0), (3, 2)])
+def test_looking_items_up_gives_the_plain_values(encoder_dim, derived, n_experts, n_extra):
+    ids, _ = id_data(sp.SymmetricPairClassifier)
+    extra = np.random.default_rng(0).normal(size=(60, n_extra))
+    options = {"encoder_dim": encoder_dim, "derived_features": derived, "n_experts": n_experts}
+    model = quick(sp.SymmetricPairClassifier, items=E, early_stopping=False, **options)
+    model.set_params(learning_rate=0.05).fit(np.c_[ids, extra], ids.sum(axis=1) % 3)
+    predicted = model.decision_function(np.c_[ids, extra])
+    plain = model.module_.double()(*torch.from_numpy(E[ids.T]), extra=torch.from_numpy(extra))
+    assert_close(predicted, plain.detach(), 1e-10)
+
+
 def test_block_and_chunk_sizes_change_nothing(cls, monkeypatch):
     ids, y = id_data(cls, n=300)
     expected = output(quick(cls, items=E).fit(ids, y), E[ids])

@@ -14,7 +14,7 @@ def graph(seed, n_slots=2):
     """Rows with hubs, repeats, reversals and self-pairs."""
     rng = np.random.default_rng(seed)
     popularity = 1 / np.arange(1, 41)
-    rows = rng.choice(40, size=(500, n_slots), p=popularity / popularity.sum())
+    rows = rng.choice(40, size=(1500, n_slots), p=popularity / popularity.sum())
     loops = np.arange(5)[:, None].repeat(n_slots, axis=1)
     return rng.permutation(np.r_[rows, rows[:50], rows[50:100, ::-1], loops])
 

@@ -42,7 +42,7 @@ class Reconstruction(Objective):
     def calibrate(self, y: Tensor, codes: Sequence[Tensor], weights: Tensor) -> None:
         for scaler, part in zip(self.scalers, self._parts(codes)):
             assert isinstance(scaler, Scaler)
-            scaler.fit_jointly(part, weights, limit=None)
+            scaler.fit_jointly(part, weights, mend_units=False)
 
     def targets(self, y: Tensor, codes: Sequence[Tensor]) -> Tensor:
         parts = [scaler(part) for scaler, part in zip(self.scalers, self._parts(codes))]
