@@ -21,10 +21,8 @@ def rows(device: str) -> Iterator[dict[str, object]]:
         )
         scores: dict[str, list[list[float]]] = {}
         for seed, ((train, test_one), (_, test_both)) in enumerate(zip(one, both)):
-            options = {"random_state": seed, "device": device}
             for label, model in {
-                "default": models.ours(task, **options),
-                "`dropout=0.6`": models.ours(task, dropout=0.6, **options),
+                "default": models.ours(task, random_state=seed, device=device),
                 "boosting": models.boosting(task),
             }.items():
                 model.fit(pairs[train], y[train])

@@ -88,6 +88,9 @@ class Estimator(Fitted):
     def _weigh_classes(self, examples: Examples, partial: bool) -> Examples:
         return examples
 
+    def _finish(self, examples: Examples, split: Split) -> None:
+        """Adjust the trained module."""
+
     def _forget(self) -> None:
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
@@ -132,6 +135,7 @@ class Estimator(Fitted):
             rng = np.random.default_rng([self._seed, 1, done])
             momentum = self._momentum if partial else None
             outcome = train(self.module_, examples, split, recipe, rng, momentum)
+            self._finish(examples, split)
         records = [record | {"epoch": done + record["epoch"]} for record in outcome.history]
         self.history_, self._momentum = self.history_ + records, outcome.momentum
         if outcome.best_epoch:

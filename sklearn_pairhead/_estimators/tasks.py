@@ -18,6 +18,8 @@ from .._model.devices import find_device, send, working_on
 from .._model.evaluate import codes, evaluate_blocks, outputs, placed
 from .._model.objectives import OBJECTIVES
 from .._training.batches import Examples
+from .._training.holdout import Split
+from .._training.prune import prune
 from .fitting import Estimator
 from .targets import guess_loss
 
@@ -57,6 +59,9 @@ class Transformer(TransformerMixin, Estimator):
 
     def _choose_loss(self, y: np.ndarray | None) -> str:
         return guess_loss(y)
+
+    def _finish(self, examples: Examples, split: Split) -> None:
+        prune(self.module_, examples, split)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -48,6 +48,10 @@ class AffineChain(Chain):
         scores = contract_rows(weight, prepare_operands(self.head, [x, *z, y]))
         return scores + F.linear(direct[:, : self.n_derived], derived, self.linear_readout.bias)
 
+    def code_weights(self) -> list[Tensor]:
+        layers = [] if self.head.decompose else filter(None, (self.head, self.shortcut))
+        return [weight for layer in layers for weight in layer.parameters()]
+
     def pair_form(self) -> PairForm:
         weight, derived = self._folded()
 

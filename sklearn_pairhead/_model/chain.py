@@ -97,6 +97,10 @@ class Chain(nn.Module):
         """Return a faster `outputs` for rows drawn from these items, if the head has one."""
         return None
 
+    def code_weights(self) -> list[Tensor]:
+        """Return the weights that z is linear in, its components first; none if it is not."""
+        raise NotImplementedError
+
     def pair_form(self) -> PairForm:
         raise NotImplementedError
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 # Standard deviations of the input noise, in units of sqrt(dropout / (1 - dropout)).
-SHARED, OWN = 1.6, 1.0
+SHARED, OWN = 1.6, 2.0
 # Narrower codes have less redundancy to absorb noise, and get less of it.
 FULL_NOISE_WIDTH = 64
 POOL_MARGIN = 2**17
@@ -39,8 +39,8 @@ class Noise:
             return [
                 x.add(self._cut("normal", x.shape), alpha=OWN * s) for x, s in zip(codes, sizes)
             ]
-        # Most noise moves both items alike, and the rest shrinks with their distance, so that
-        # near duplicates stay near.
+        # One part moves both items alike, and each item's own part shrinks with their distance,
+        # so that near duplicates stay near.
         (u, v), size = codes, sizes[0]
         shared = self._cut("normal", u.shape) * (SHARED * size)
         own = (u - v).norm(dim=1, keepdim=True) * (OWN * size / math.sqrt(2 * u.shape[1]))

@@ -69,6 +69,10 @@ class SymmetricChain(Chain):
 
         return lookup
 
+    def code_weights(self) -> list[Tensor]:
+        shape = (self.head.n_experts, self.head.out_dim)
+        return [w.unflatten(0, shape).transpose(0, 1) for w in self.head.experts.parameters()]
+
     def pair_form(self) -> PairForm:
         weight, bias = self._folded()
         mean, product, gap, derived, _ = self._by_feature(weight)

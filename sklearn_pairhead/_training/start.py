@@ -2,17 +2,15 @@
 
 import numpy as np
 import torch
-from scipy.optimize import minimize
-from torch import Tensor, nn
+from torch import nn
 
 from .._inputs.arrays import as_tensor
 from .._model.chain import Chain
 from .batches import Examples
+from .linear import fit_linear
 
 # Statistics come from at most this many values of X, or y, and never fewer rows than below.
 SAMPLE_VALUES, LEAST_SAMPLE = 2**20, 2048
-# Keeps the first readout finite when the cosine separates the classes or a class is absent.
-RIDGE = 1e-4
 
 
 def start(chain: Chain, examples: Examples) -> None:
@@ -34,23 +32,9 @@ def start(chain: Chain, examples: Examples) -> None:
         if chain.has_cosine:
             direct = chain.direct([chain.describe(*slot) for slot in enumerate(codes)], extra)
             cosine = direct[:, chain.n_derived - 1, None].double()
-        _fit_readout(chain, cosine, objective.targets(y, codes), weights / weights.sum())
-
-
-def _fit_readout(chain: Chain, cosine: Tensor, targets: Tensor, shares: Tensor) -> None:
-    """Set the readout to the best linear fit on z[0], the cosine; without one, to a constant."""
-    readout = chain.linear_readout
-
-    def loss_and_gradient(values: np.ndarray) -> tuple[float, np.ndarray]:
-        line = torch.tensor(values, requires_grad=True)
-        slope, bias = line.view(2, -1)
-        loss = (
-            chain.objective(cosine * slope + bias, targets) @ shares + RIDGE * line.square().mean()
-        )
-        return loss.item(), torch.autograd.grad(loss, line)[0].numpy()
-
-    zeros = np.zeros(2 * readout.out_features)
-    best = minimize(loss_and_gradient, zeros, jac=True, method="L-BFGS-B", options={"maxiter": 30})
-    with torch.no_grad():
-        readout.weight.zero_()
-        readout.weight[:, 0], readout.bias[:] = torch.from_numpy(best.x).view(2, -1)
+        targets, readout = objective.targets(y, codes), chain.readout
+        slope, bias = fit_linear(objective, cosine, targets, weights / weights.sum())
+        # z[0] starts equal to the cosine. Without one, the readout starts as a constant.
+        with torch.no_grad():
+            readout.weight.zero_()
+            readout.weight[:, :1], readout.bias[:] = slope, bias

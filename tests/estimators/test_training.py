@@ -148,10 +148,13 @@ def test_early_stopping_keeps_the_best_epoch():
 def test_warm_start_continues(cls):
     X, y = data(cls)
     model = quick(cls, warm_start=True, early_stopping=False, learning_rate=0.02, dropout=0)
-    model.fit(X, y).fit(X, y)
-    assert [record["epoch"] for record in model.history_] == [1, 2, 3, 4]
+    first = output(model.fit(X, y), X)
+    # With no step to speak of, the second fit must end where the first did.
+    assert_close(output(model.set_params(learning_rate=1e-12).fit(X, y), X), first)
+    model.set_params(learning_rate=0.002).fit(X, y)
+    assert [record["epoch"] for record in model.history_] == [1, 2, 3, 4, 5, 6]
     losses = [record["train_loss"] for record in model.history_]
-    assert max(losses[2:]) < losses[0] and losses[3] < losses[1]
+    assert losses[5] < losses[3] < losses[0]
     with pytest.raises(ValueError, match="n_components was 5 and is now 6"):
         model.set_params(n_components=6).fit(X, y)
 

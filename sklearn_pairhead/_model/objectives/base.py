@@ -17,6 +17,8 @@ class Objective(nn.Module):
     name: ClassVar[str]
     # Whether training benefits from noise and dropout.
     noisy: ClassVar[bool] = True
+    # Whether only the differences between a row's outputs matter, as under a softmax.
+    relative: bool = False
 
     def __init__(self, blueprint: Blueprint):
         super().__init__()

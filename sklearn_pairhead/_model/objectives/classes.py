@@ -21,6 +21,7 @@ class Classes(Objective):
         super().__init__(blueprint)
         if self.n_outputs == 2:
             self.n_outputs = 1
+        self.relative = self.n_outputs > 1
 
     def read(self, y: np.ndarray, classes: np.ndarray | None) -> np.ndarray:
         assert classes is not None

@@ -13,6 +13,7 @@ class Counts(Objective):
     """Multinomial negative log-likelihood per count, above that of a perfect fit."""
 
     name = "multinomial"
+    relative = True
 
     def read(self, y: np.ndarray, classes: np.ndarray | None) -> np.ndarray:
         y = super().read(y, classes)
