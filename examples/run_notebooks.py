@@ -1,13 +1,24 @@
 """Execute the notebooks in this folder, and store their outputs in them."""
 
 import argparse
+import base64
+import io
 import tempfile
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from PIL import Image
 
 NOTEBOOKS = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.ipynb"))}
+
+
+def shrink(png: str) -> str:
+    """Give a picture a palette, which cuts it to a third of its size."""
+    smaller = io.BytesIO()
+    Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB").quantize().save(smaller, "png")
+    return base64.b64encode(smaller.getvalue()).decode()
+
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*", metavar="name", help=f"default: {' '.join(NOTEBOOKS)}")
@@ -25,5 +36,8 @@ for name in options.names or NOTEBOOKS:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+            for data in (output.get("data", {}) for output in cell.outputs):
+                if "image/png" in data:
+                    data["image/png"] = shrink(data["image/png"])
     if not options.check:
         nbformat.write(notebook, NOTEBOOKS[name])
