@@ -6,6 +6,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from sklearn.utils import check_random_state
 
 
 def check_integer(name: str, value: Any, minimum: int = 1) -> None:
@@ -29,3 +30,13 @@ def check_flag(name: str, value: Any) -> None:
 def check_choice(name: str, value: Any, choices: Sequence[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
+
+
+def read_random_state(value: Any) -> np.random.RandomState:
+    try:
+        return check_random_state(value)
+    except ValueError as error:
+        raise ValueError(
+            "random_state must be None, a seed from 0 to 2**32 - 1 or a numpy.random.RandomState; "
+            f"got {value!r}."
+        ) from error

@@ -1,5 +1,6 @@
 """Turn an estimator's attributes into JSON and arrays, and back, building only listed types."""
 
+import json
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ def encode(value: Any, name: str, arrays: Arrays) -> Any:
         codes = encode(as_numbers(value, name), name, arrays)
         if not hasattr(value, "iloc"):
             return codes
-        return {"frame": [codes, *(encode(axis.tolist(), name, arrays) for axis in value.axes)]}
+        return {"frame": [codes, *(_pack(axis.tolist(), name, arrays) for axis in value.axes)]}
     if type(value) in SPLITTERS.values():
         return {"splitter": [type(value).__name__, encode(vars(value), name, arrays)]}
     if isinstance(value, np.random.RandomState):
@@ -62,6 +63,8 @@ def decode(value: Any, arrays: Arrays) -> Any:
             return dict(content)
         case "array":
             return arrays[content]
+        case "packed":
+            return decode(json.loads(content.tobytes()), arrays)
         case "strings" | "objects":
             return np.array(content, dtype=str if kind == "strings" else object)
         case "frame":
@@ -87,6 +90,12 @@ def _encode_all(values: Any, name: str, arrays: Arrays) -> list[Any]:
             seen[id(value)] = position
         encoded.append(encode(value, name, arrays))
     return encoded
+
+
+def _pack(labels: list[Any], name: str, arrays: Arrays) -> dict[str, Any]:
+    """Put labels into an array of bytes, as safetensors limits the size of its header."""
+    text = json.dumps(encode(labels, name, arrays))
+    return {"packed": _encode_array(np.frombuffer(text.encode(), np.uint8), name, arrays)}
 
 
 def _encode_array(value: np.ndarray, name: str, arrays: Arrays) -> dict[str, Any]:

@@ -43,8 +43,6 @@ def save(estimator: Any, path: str | os.PathLike[str]) -> None:
         )
     check_is_fitted(estimator)
     state = estimator.__getstate__()
-    # Routing requests are settings of the surrounding program, held in scikit-learn's own objects.
-    state["attributes"].pop("_metadata_request", None)
     arrays: dict[str, np.ndarray] = {
         key: np.ascontiguousarray(value) for key, value in state.pop("weights").items()
     }
@@ -54,6 +52,7 @@ def save(estimator: Any, path: str | os.PathLike[str]) -> None:
         "weights": list(arrays),
         "blueprint": encode(state["blueprint"], "blueprint", arrays),
         "attributes": {key: encode(v, key, arrays) for key, v in state["attributes"].items()},
+        "requests": state.get("requests", {}),
     }
     data = safetensors.numpy.save(arrays, metadata={_KEY: json.dumps(header)})
     path = Path(path).resolve()
@@ -95,6 +94,7 @@ def load(path: str | os.PathLike[str]) -> Any:
                 "attributes": attributes,
                 "blueprint": decode(header["blueprint"], arrays),
                 "weights": {key: arrays[key] for key in header["weights"]},
+                "requests": header.get("requests", {}),
             }
         )
     except (AttributeError, LookupError, RuntimeError, TypeError, json.JSONDecodeError) as error:

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import issparse
+from sklearn import get_config
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -23,14 +24,17 @@ class PerItem(TransformerMixin, BaseEstimator):
     Scaling a flat X column by column would treat an item differently in each slot. The result
     has the form of X: stacked, or flat with the extra columns unchanged at the end. Tell the
     next step about them with `extra_dim`, as the transformer may change the codes' width.
+    Where `set_output` asks for a data frame, the result is always flat.
 
     Parameters
     ----------
     transformer : estimator
         An unsupervised transformer. It sees each distinct item once, so that popular items do
         not dominate. Search its parameters as ``transformer__name``.
-    code_dim, extra_dim : int, optional
-        Width of each code, and number of extra columns, in a flat X of pairs.
+    code_dim : int or tuple of int, optional
+        Width of each code in a flat X. For triples, give it three times, as in ``(8, 8, 8)``.
+    extra_dim : int, optional
+        Number of extra columns in a flat X.
 
     Attributes
     ----------
@@ -46,7 +50,11 @@ class PerItem(TransformerMixin, BaseEstimator):
     """
 
     def __init__(
-        self, transformer: Any, *, code_dim: int | None = None, extra_dim: int | None = None
+        self,
+        transformer: Any,
+        *,
+        code_dim: int | tuple[int, ...] | None = None,
+        extra_dim: int | None = None,
     ):
         self.transformer = transformer
         self.code_dim = code_dim
@@ -55,7 +63,8 @@ class PerItem(TransformerMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit the transformer on the distinct items of X. y is ignored."""
         values = as_numbers(X, "X")
-        n_slots = values.shape[1] if values.ndim == 3 else 2
+        n_slots = len(self.code_dim) if isinstance(self.code_dim, tuple | list) else 2
+        n_slots = values.shape[1] if values.ndim == 3 else n_slots
         rows = read_rows(values, Layout.declared(n_slots, self.code_dim, self.extra_dim, "PerItem"))
         if len(set(rows.widths)) > 1:
             raise ValueError(f"PerItem needs one width for all slots; got code_dim={rows.widths}.")
@@ -75,7 +84,7 @@ class PerItem(TransformerMixin, BaseEstimator):
         rows = read_rows(values, Layout(*self._layout, "PerItem"))
         items, positions = _distinct_items(rows)
         stacked = self._apply(items)[positions]
-        if values.ndim == 3:
+        if values.ndim == 3 and not self._gives_frames():
             return stacked
         flat = stacked.reshape(len(rows), -1)
         return np.hstack([flat, rows.extra]) if rows.extra_dim else flat
@@ -92,6 +101,10 @@ class PerItem(TransformerMixin, BaseEstimator):
         tags.input_tags.three_d_array = True
         tags.input_tags.allow_nan = get_tags(self.transformer).input_tags.allow_nan
         return tags
+
+    def _gives_frames(self) -> bool:
+        own = getattr(self, "_sklearn_output_config", {})
+        return own.get("transform", get_config()["transform_output"]) != "default"
 
     def _apply(self, items: np.ndarray) -> np.ndarray:
         result = self.transformer_.transform(items)

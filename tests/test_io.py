@@ -105,3 +105,20 @@ def test_a_failed_save_names_the_cause_and_keeps_the_old_file(path, monkeypatch)
         io.save(model.set_params(callbacks=None, verbose=1), path)
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_file_in_format_1_with_frames_gives_its_recorded_output():
+    X, expected = joblib.load(SAVED / "format_1_parts.joblib")["frames"]
+    model = io.load(SAVED / "format_1_frames.safetensors")
+    assert model.items[0] is model.items[1]
+    assert model.random_state.get_state()[0] == "MT19937"
+    assert_close(output(model, X), expected, 1e-6)
+
+
+def test_labels_do_not_fill_the_header(tmp_path):
+    table = pd.DataFrame(E, index=[f"label {number}" for number in range(12)])
+    model = quick(SymmetricPairClassifier).fit(E[P], P[:, 0] % 2).set_params(items=table)
+    io.save(model, tmp_path / "model")
+    with safetensors.safe_open(tmp_path / "model", framework="numpy") as file:
+        assert "label 1" not in file.metadata()["sklearn_pairhead"]
+    pd.testing.assert_frame_equal(io.load(tmp_path / "model").items, table)

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import E, P, assert_close
+from sklearn import config_context
 from sklearn.decomposition import PCA
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import StandardScaler
@@ -38,3 +39,16 @@ def test_triples_and_missing_values():
 def test_a_wrong_width_is_refused():
     with pytest.raises(ValueError, match=r"width 3.*code_dim=4"):
         PerItem(StandardScaler()).fit(X).transform(X[..., :3])
+
+
+def test_flat_triples_are_declared_by_three_widths():
+    triples = E[np.c_[P, P[::-1, 0]]]
+    result = PerItem(StandardScaler(), code_dim=(4, 4, 4)).fit_transform(triples.reshape(66, 12))
+    assert_close(result, PerItem(StandardScaler()).fit_transform(triples).reshape(66, 12))
+
+
+def test_a_stacked_result_is_flattened_for_a_frame():
+    expected = PerItem(PCA(2)).fit_transform(X).reshape(66, 4)
+    assert_close(PerItem(PCA(2)).set_output(transform="polars").fit_transform(X), expected)
+    with config_context(transform_output="pandas"):
+        assert_close(PerItem(PCA(2)).fit_transform(X), expected)

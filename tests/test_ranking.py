@@ -127,3 +127,11 @@ def test_errors_say_what_is_possible():
     for cls in (SymmetricPairTransformer, TriaffineRegressor):
         with pytest.raises(ValueError, match=f"got {cls.__name__}"):
             pairwise_scores(fitted(cls), E)
+
+
+def test_a_target_far_from_zero_keeps_its_precision():
+    model = fitted(SymmetricPairRegressor, 1.7e9 + 10 * data(SymmetricPairRegressor)[1])
+    codes = B.astype(np.float32)
+    expected = brute_force(model, codes, codes) - 1.7e9
+    assert_close(pairwise_scores(model, codes) - 1.7e9, expected, 1e-3)
+    assert_close(top_k(model, codes, codes, k=1)[1][:, 0] - 1.7e9, expected.max(axis=1), 1e-3)

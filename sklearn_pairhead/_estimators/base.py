@@ -59,10 +59,10 @@ class Fitted(Parameters):
         return tags
 
     def __getstate__(self) -> dict[str, Any]:
-        return to_state(self.__dict__)
+        return to_state(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(from_state(state))
+        from_state(self, state)
 
     def _read(self, X: Any, layout: Layout) -> Rows:
         rows = read_rows(X, layout, self.items)

@@ -43,7 +43,7 @@ PARAMETERS = {
         '"auto", "cpu", "cuda" or "cuda:N"',
         '"auto" takes CUDA where present. A fitted model whose GPU is absent predicts on the CPU.',
     ),
-    "random_state": ("int, RandomState or Generator", "Seed of everything random in a fit."),
+    "random_state": ("int or RandomState", "Seed of a fit. A `validation_cv` has its own."),
     "verbose": ("int", "Show a progress bar."),
     "class_weight": ('dict or "balanced"', "Weight of each class."),
     "n_experts": ("int", "Number of linear experts."),

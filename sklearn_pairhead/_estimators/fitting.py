@@ -6,8 +6,8 @@ from dataclasses import asdict
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import check_random_state
 
+from .._checks import read_random_state
 from .._inputs.features import column_names
 from .._inputs.forms import Layout
 from .._inputs.identity import item_numbers, pair_numbers
@@ -157,7 +157,7 @@ class Estimator(Fitted):
         if (names := column_names(X)) is not None:
             self.feature_names_in_ = names
         self.history_, self.best_epoch_, self._momentum = [], 0, {}
-        self._seed = _draw_seed(self.random_state)
+        self._seed = int(read_random_state(self.random_state).randint(2**31))
 
     def _reopen(self, classes: np.ndarray | None) -> None:
         """Check that training can continue, and take a copy of the module to continue with."""
@@ -240,15 +240,3 @@ class Estimator(Fitted):
             return split_by_cv(examples, pairs, items, self.validation_cv, X)
         rng = np.random.default_rng([self._seed, 0])
         return split_at_random(examples, pairs, self.validation_fraction, rng)
-
-
-def _draw_seed(random_state: Any) -> int:
-    if isinstance(random_state, np.random.Generator):
-        return int(random_state.integers(2**31))
-    try:
-        return int(check_random_state(random_state).randint(2**31))
-    except ValueError as error:
-        raise ValueError(
-            f"random_state must be None, a seed from 0 to 2**32 - 1 or a NumPy generator; "
-            f"got {random_state!r}."
-        ) from error

@@ -12,13 +12,16 @@ import torch
 from .._inputs.arrays import without_torch
 from .._model.blueprint import Blueprint
 from .._model.build import restore
+from . import routing
 
 FORMAT_VERSION = 1
 
 
-def to_state(attributes: dict[str, Any]) -> dict[str, Any]:
-    attributes = {name: _plain(value) for name, value in attributes.items()}
+def to_state(estimator: Any) -> dict[str, Any]:
+    attributes = {name: _plain(value) for name, value in vars(estimator).items()}
     state = {"format_version": FORMAT_VERSION, "attributes": attributes}
+    if attributes.pop(routing.ATTRIBUTE, None) is not None:
+        state["requests"] = routing.get_requests(estimator)
     if (chain := attributes.pop("module_", None)) is not None:
         state["blueprint"] = asdict(chain.blueprint)
         state["weights"] = {name: w.numpy(force=True) for name, w in chain.state_dict().items()}
@@ -33,12 +36,13 @@ def check_format(version: int) -> None:
         )
 
 
-def from_state(state: dict[str, Any]) -> dict[str, Any]:
+def from_state(estimator: Any, state: dict[str, Any]) -> None:
     check_format(state["format_version"])
     attributes = dict(state["attributes"])
     if "blueprint" in state:
         attributes["module_"] = restore(Blueprint(**state["blueprint"]), state["weights"])
-    return attributes
+    vars(estimator).update(attributes)
+    routing.set_requests(estimator, state.get("requests", {}))
 
 
 def _plain(value: Any) -> Any:

@@ -34,6 +34,8 @@ def as_numbers(data: Any, name: str) -> np.ndarray:
     data = without_torch(data)
     if isinstance(data, np.ma.MaskedArray):
         data = np.ma.filled(data.astype(float), np.nan)
+    if is_frame(data) and (values := np.asarray(data)).dtype.kind in "biuf":
+        return values
     if isinstance(data, np.ndarray) and data.dtype.kind in "biuf":
         return np.asarray(data)
     try:

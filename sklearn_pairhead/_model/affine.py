@@ -44,16 +44,16 @@ class AffineChain(Chain):
         if self.head.decompose or not self.foldable:
             return super().outputs(hidden, direct)
         x, y, *z = self._inputs(hidden, direct)
-        weight, derived = self._folded()
+        weight, derived, bias = self._folded()
         scores = contract_rows(weight, prepare_operands(self.head, [x, *z, y]))
-        return scores + F.linear(direct[:, : self.n_derived], derived, self.linear_readout.bias)
+        return scores + F.linear(direct[:, : self.n_derived], derived, bias)
 
     def code_weights(self) -> list[Tensor]:
         layers = [] if self.head.decompose else filter(None, (self.head, self.shortcut))
         return [weight for layer in layers for weight in layer.parameters()]
 
-    def pair_form(self) -> PairForm:
-        weight, derived = self._folded()
+    def pair_form(self, output: int) -> PairForm:
+        weight, derived, bias = self._folded(slice(output, output + 1))
 
         def operand(slot: int, hidden: Tensor) -> Tensor:
             (x,) = self._inputs([hidden], hidden[:, :0])
@@ -61,8 +61,7 @@ class AffineChain(Chain):
 
         def left(hidden: Tensor) -> Tensor:
             factors = torch.einsum("ai,cij->acj", operand(0, hidden), weight)
-            bias = self.linear_readout.bias.expand(len(hidden), -1)
-            return torch.cat([factors, bias[..., None]], dim=2)
+            return torch.cat([factors, bias.expand(len(hidden), 1, 1)], dim=2)
 
         def right(hidden: Tensor) -> Tensor:
             return F.pad(operand(1, hidden), (0, 1), value=1.0)
@@ -86,10 +85,10 @@ class AffineChain(Chain):
         inputs = [x if x.shape[1] == width else F.pad(x, (0, width - x.shape[1])) for x in hidden]
         return [torch.cat([x, extra], dim=1) for x in inputs] if extra.shape[1] else inputs
 
-    def _folded(self) -> tuple[Tensor, Tensor]:
-        """Return the head's weight and the shortcut's, each multiplied by the readout's."""
-        readout, weight = self.linear_readout.weight, self.head.weight
+    def _folded(self, outputs: slice | None = None) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the head's weight and the shortcut's, each times the readout's, and its bias."""
+        (readout, bias), weight = self.readout_weights(outputs), self.head.weight
         derived = readout[:, :0] if self.shortcut is None else readout @ self.shortcut.weight
         if isinstance(weight, Tensor):
-            return (readout @ weight.flatten(1)).unflatten(1, weight.shape[1:]), derived
-        return (readout[:, None] * weight[0].T) @ weight[1], derived
+            return (readout @ weight.flatten(1)).unflatten(1, weight.shape[1:]), derived, bias
+        return (readout[:, None] * weight[0].T) @ weight[1], derived, bias

@@ -29,7 +29,7 @@ class Item(NamedTuple):
 
 
 class PairForm(NamedTuple):
-    """A pair head with its readout folded in, as C channels that are then mixed into outputs.
+    """A pair head with one output of its readout folded in, as C channels that are then mixed.
 
     A channel is ``left(a) . right(b)``, plus `hidden_gap` times the absolute difference of the
     encoded items, plus `derived` times the standardised derived features.
@@ -39,7 +39,7 @@ class PairForm(NamedTuple):
     right: Callable[[Tensor], Tensor]  # (B, hidden) -> (B, P)
     hidden_gap: Tensor | None  # (C, hidden)
     derived: Tensor  # (C, n_derived)
-    mix: Callable[[Tensor], Tensor]  # (C, ...) -> (outputs, ...)
+    mix: Callable[[Tensor], Tensor]  # (C, ...) -> (1, ...)
 
 
 class Encoder(nn.Module):
@@ -101,17 +101,18 @@ class Chain(nn.Module):
         """Return the weights that z is linear in, its components first; none if it is not."""
         raise NotImplementedError
 
-    def pair_form(self) -> PairForm:
+    def pair_form(self, output: int) -> PairForm:
         raise NotImplementedError
 
     def initialise_head(self, generator: torch.Generator) -> None:
         """Adjust the drawn weights. If there is a cosine, z[0] must start equal to it."""
         raise NotImplementedError
 
-    @property
-    def linear_readout(self) -> nn.Linear:
+    def readout_weights(self, outputs: slice | None = None) -> tuple[Tensor, Tensor]:
+        """Return a linear readout's weight and bias, for these outputs or for all."""
         assert isinstance(self.readout, nn.Linear)
-        return self.readout
+        weight, bias = self.readout.weight, self.readout.bias
+        return (weight, bias) if outputs is None else (weight[outputs], bias[outputs])
 
     @property
     def foldable(self) -> bool:

@@ -49,6 +49,6 @@ def working_on(device: torch.device, *, training: bool) -> Iterator[None]:
             yield
     except torch.OutOfMemoryError as error:
         raise torch.OutOfMemoryError(
-            f"The device {device} ran out of memory. Lower batch_size, encoder_dim or "
-            "n_components, run fewer jobs on it at once, or use device='cpu'."
+            f"The device {device} ran out of memory. Lower batch_size (in ranking, block_size), "
+            "encoder_dim or n_components, run fewer jobs on it at once, or use device='cpu'."
         ) from error

@@ -73,8 +73,8 @@ class SymmetricChain(Chain):
         shape = (self.head.n_experts, self.head.out_dim)
         return [w.unflatten(0, shape).transpose(0, 1) for w in self.head.experts.parameters()]
 
-    def pair_form(self) -> PairForm:
-        weight, bias = self._folded()
+    def pair_form(self, output: int) -> PairForm:
+        weight, bias = self._folded(slice(output, output + 1))
         mean, product, gap, derived, _ = self._by_feature(weight)
 
         def left(hidden: Tensor) -> Tensor:
@@ -114,13 +114,13 @@ class SymmetricChain(Chain):
         rest.copy_(direct)
         return features
 
-    def _folded(self) -> tuple[Tensor, Tensor]:
+    def _folded(self, outputs: slice | None = None) -> tuple[Tensor, Tensor]:
         """Return one linear map from f to each expert's outputs, then to the gate's logits."""
-        head, readout = self.head, self.linear_readout
+        head, (read, offset) = self.head, self.readout_weights(outputs)
         experts = head.experts.weight.view(head.n_experts, head.out_dim, -1)
-        weight = torch.bmm(readout.weight.expand(head.n_experts, -1, -1), experts).flatten(0, 1)
+        weight = torch.bmm(read.expand(head.n_experts, -1, -1), experts).flatten(0, 1)
         # The shares sum to one, so every expert may carry the readout's bias.
-        bias = readout(head.experts.bias.view(head.n_experts, -1)).flatten()
+        bias = F.linear(head.experts.bias.view(head.n_experts, -1), read, offset).flatten()
         if head.gate is None:
             return weight, bias
         return torch.cat([weight, head.gate.weight]), torch.cat([bias, head.gate.bias])

@@ -136,9 +136,10 @@ class Batches:
         source, index = self.subset.source, self.subset.index
         if self.rng is not None:
             index = self.rng.permutation(index)
-        rows = source.examples.rows
+        rows, y = source.examples.rows, source.examples.y
+        width = sum(rows.widths) + rows.extra_dim + y[0].size
         budget = CHUNK_VALUES.get(source.device.type, CHUNK_VALUES["cpu"])
-        step = self.batch_size * max(1, budget // (sum(rows.widths) * self.batch_size))
+        step = self.batch_size * max(1, budget // (width * self.batch_size))
         for start in range(0, len(index), step):
             inputs, targets = source.chunk(index[start : start + step])
             parts = [tensor.split(self.batch_size) for tensor in (*inputs.values(), targets)]

@@ -20,7 +20,7 @@ def fit_linear(
     shape = (features.shape[1], objective.n_outputs)
 
     def loss_and_gradient(values: np.ndarray) -> tuple[float, np.ndarray]:
-        line = torch.tensor(values, requires_grad=True)
+        line = torch.from_numpy(values).requires_grad_()
         loss = objective(features @ line.view(shape), targets) @ shares
         loss = loss + RIDGE * line.square().mean()
         return loss.item(), torch.autograd.grad(loss, line)[0].numpy()

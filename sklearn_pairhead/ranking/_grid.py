@@ -26,8 +26,7 @@ class Grid:
     """Holds the encoded items of two tables. `block` gives one output of the readout."""
 
     def __init__(self, chain: Chain, first: Table, second: Table, output: int):
-        self.chain, self.output = chain, output
-        self.form = form = chain.pair_form()
+        self.form = form = chain.pair_form(output)
         self.device, self.dtype = form.derived.device, form.derived.dtype
         gap, self.cosine, self.offset = chain.unscaled(form.derived)
         self.gap = gap if form.hidden_gap is None else torch.cat([form.hidden_gap, gap], dim=1)
@@ -66,7 +65,7 @@ class Grid:
         channels = channels.view(n_channels, len(hidden), -1)
         if gap.shape[1]:
             self._add_maxima(channels, gap, self.second.gap[columns])
-        return self.form.mix(channels)[self.output]
+        return self.form.mix(channels)[0]
 
     def _add_maxima(self, channels: Tensor, first: Tensor, second: Tensor) -> None:
         width = first.shape[1]

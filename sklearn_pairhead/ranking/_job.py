@@ -38,6 +38,7 @@ class Job:
                 )
         self.shape = len(self.first.codes), len(self.second.codes)
         self.dtype = float_dtype(self.first.codes, self.second.codes)
+        self.result_dtype = np.dtype(np.float64) if is_regressor(estimator) else self.dtype
         self.device = find_device(estimator.device, or_cpu=True)
         self.step = block_size * (GPU_BLOCK_FACTOR if self.device.type == "cuda" else 1)
         self.column, self.sign = _choose_output(estimator, output)
@@ -70,8 +71,7 @@ class Job:
 
     def finish(self, scores: Tensor) -> Tensor:
         """Bring scores to the host, and into the units of y."""
-        scores = scores.cpu()
-        return self.chain.objective.unscale(scores, self.column).to(scores.dtype)
+        return self.chain.objective.unscale(scores.cpu(), self.column)
 
     def banned(self, exclude: Any) -> csr_array:
         """Return the pairs that may not be ranked, as a sparse matrix."""

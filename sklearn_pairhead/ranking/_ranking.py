@@ -44,13 +44,13 @@ def pairwise_scores(
         by their indexes, if A or B is a pandas frame. Above 4 GiB, use :func:`top_k`.
     """
     job = Job(estimator, A, B, output, block_size)
-    size = job.shape[0] * job.shape[1] * job.dtype.itemsize
+    size = job.shape[0] * job.shape[1] * job.result_dtype.itemsize
     if size > MAX_MATRIX_BYTES:
         raise ValueError(
             f"A score matrix of shape {job.shape} takes {size / 2**30:.1f} GiB, and the limit is "
             f"{MAX_MATRIX_BYTES // 2**30} GiB. Use top_k, or pass a part of A at a time."
         )
-    scores = np.empty(job.shape, dtype=job.dtype)
+    scores = np.empty(job.shape, dtype=job.result_dtype)
     with working_on(job.device, training=False):
         for rows, columns, block in job.blocks(verbose):
             torch.from_numpy(scores)[rows, columns] = job.finish(block)

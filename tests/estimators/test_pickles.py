@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 import torch
 from helpers import E, all_outputs, assert_close, data, id_data, output, quick, run_python
+from sklearn import config_context
+from sklearn.base import clone
 
-from sklearn_pairhead import SymmetricPairClassifier
+from sklearn_pairhead import SymmetricPairClassifier, io
 from sklearn_pairhead.model_selection import ItemKFold
 
 SAVED = Path(__file__).parents[1] / "data"
@@ -58,3 +60,24 @@ def test_a_newer_format_is_refused():
     state = quick(SymmetricPairClassifier).__getstate__() | {"format_version": 99}
     with pytest.raises(ValueError, match=r"format 99.*Upgrade"):
         SymmetricPairClassifier().__setstate__(state)
+
+
+def test_routing_requests_are_saved_as_plain_values_and_bring_no_table(cls, tmp_path):
+    ids, y = id_data(cls)
+    with config_context(enable_metadata_routing=True):
+        model = clone(quick(cls, items=E).set_fit_request(sample_weight="w")).fit(ids, y)
+    saved = pickle.dumps(model.set_params(items=None))
+    assert E.tobytes() not in saved and b"metadata_request" not in saved
+    io.save(model, tmp_path / "model")
+    for loaded in (pickle.loads(saved), io.load(tmp_path / "model")):
+        assert str(loaded.get_metadata_routing()) == str(model.get_metadata_routing())
+        assert loaded.get_metadata_routing().fit.requests == {"sample_weight": "w"}
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_saved_layers_and_steps_give_their_recorded_outputs():
+    saved = joblib.load(SAVED / "format_1_parts.joblib")
+    for layer, inputs, expected in saved["layers"]:
+        assert_close(layer(*map(torch.tensor, inputs)).detach(), expected)
+    step, X, expected = saved["per_item"]
+    assert_close(step.transform(X), expected)

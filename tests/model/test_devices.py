@@ -126,3 +126,11 @@ def test_cuda_ranking_agrees_with_the_cpu(cls):
     model.set_params(device="cuda")
     assert_close(pairwise_scores(model, E), scores)
     np.testing.assert_array_equal(top_k(model, E, k=3)[0], indices)
+
+
+def test_torchs_default_device_has_no_say(cls):
+    ids, y = id_data(cls)
+    model = quick(cls, items=E, n_components=8)
+    expected = output(model.fit(ids, y), ids)
+    with META:
+        np.testing.assert_array_equal(output(model.fit(ids, y), ids), expected)
