@@ -1,7 +1,7 @@
 """Checks of single arguments, whose errors say what arrived and what is wanted."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -40,3 +40,14 @@ def read_random_state(value: Any) -> np.random.RandomState:
             "random_state must be None, a seed from 0 to 2**32 - 1 or a numpy.random.RandomState; "
             f"got {value!r}."
         ) from error
+
+
+def check_spelling(name: str, distinct: Iterable[Any]) -> None:
+    """Refuse two ids or labels that a person would read as one."""
+    spellings: dict[str, Any] = {}
+    for value in distinct:
+        if (other := spellings.setdefault(str(value).strip(), value)) != value:
+            raise ValueError(
+                f"{name} include {other!r} and {value!r}, which differ only in surrounding spaces "
+                "or in type. Strip them, and give them one type."
+            )

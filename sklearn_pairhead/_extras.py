@@ -9,6 +9,6 @@ def require(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ImportError as error:
         raise ImportError(
-            f"This needs {module.partition('.')[0]}, from the extra sklearn_pairhead[{extra}]. "
-            f'In a clone of sklearn_pairhead, run: pip install ".[{extra}]"'
+            f"This needs {module.partition('.')[0]}, which is optional. "
+            f'Run: pip install "sklearn_pairhead[{extra}]"'
         ) from error

@@ -56,6 +56,8 @@ def save(estimator: Any, path: str | os.PathLike[str]) -> None:
     }
     data = safetensors.numpy.save(arrays, metadata={_KEY: json.dumps(header)})
     path = Path(path).resolve()
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"Cannot save {path}: its folder does not exist.")
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         with open(draft := Path(folder) / path.name, "wb") as file:
             file.write(data)

@@ -63,5 +63,5 @@ def test_an_ordered_predictor_has_codes_but_no_experts():
 
 def test_a_missing_extra_names_its_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
-    with pytest.raises(ImportError, match=r'pip install "\.\[plot\]"'):
+    with pytest.raises(ImportError, match=r'pip install "sklearn_pairhead\[plot\]"'):
         LossCurveDisplay.from_estimator(quick(SymmetricPairTransformer).fit(X, y))

@@ -8,7 +8,7 @@ import torch
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor
 
-from .._inputs.features import check_column_names
+from .._inputs.features import Names, check_code_order, check_column_names
 from .._inputs.forms import Layout, read_rows
 from .._inputs.rows import Rows
 from .._model.chain import Chain
@@ -29,6 +29,7 @@ class Fitted(Parameters):
     best_epoch_: int
     n_features_in_: int
     _fitted_on_ids: bool
+    _code_names: tuple[Names, ...] = ()
     _seed: int
     _momentum: Momentum
 
@@ -81,7 +82,10 @@ class Fitted(Parameters):
             check_column_names(self, X)
         blueprint = self.module_.blueprint
         name = type(self).__name__
-        return self._read(X, Layout(self._n_slots, blueprint.widths, blueprint.extra_dim, name))
+        rows = self._read(X, Layout(self._n_slots, blueprint.widths, blueprint.extra_dim, name))
+        for names, fitted in zip(rows.columns, self._code_names):
+            check_code_order(names, fitted, "items")
+        return rows
 
     def _evaluate(
         self, X: Any, step: Step, finish: Callable[[Tensor], Any] = lambda result: result

@@ -152,7 +152,7 @@ class Estimator(Fitted):
         if classes is not None:
             self.classes_ = classes
         self.module_ = outline(self._blueprint(rows.widths, rows.extra_dim, loss, shape))
-        self._fitted_on_ids = rows.ids is not None
+        self._fitted_on_ids, self._code_names = rows.ids is not None, rows.columns
         self.n_features_in_ = (len(rows.ids) if rows.ids else sum(rows.widths)) + rows.extra_dim
         if (names := column_names(X)) is not None:
             self.feature_names_in_ = names

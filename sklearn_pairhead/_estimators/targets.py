@@ -1,5 +1,7 @@
 """Decide what y asks for."""
 
+import re
+
 import numpy as np
 
 from .._inputs.targets import find_classes
@@ -11,11 +13,25 @@ def guess_loss(y: np.ndarray | None) -> str:
         return "reconstruction"
     if y.ndim == 2 and y.shape[1] > 1:
         return "multilabel" if np.isin(y, (0, 1)).all() else "squared_error"
+    if y.dtype.kind in "OU":
+        _refuse_numbers_as_text(list(dict.fromkeys(map(str, y.flat))))
     if y.dtype.kind != "f":
         return "log_loss"
     # Two whole numbers are labels that were read as floats.
     values = np.unique(y)
     return "log_loss" if len(values) == 2 and (values % 1 == 0).all() else "squared_error"
+
+
+def _refuse_numbers_as_text(labels: list[str]) -> None:
+    """One stray word makes a CSV reader take a whole column of numbers for text."""
+    fractions = [label for label in labels if re.fullmatch(r"\s*[-+]?\d*\.\d+\S*\s*", label)]
+    if len(fractions) > max(len(labels) / 2, 10):
+        words = [label for label in labels if not re.search(r"\d", label)][:3]
+        raise ValueError(
+            f"y holds numbers as text, such as {fractions[0]!r}"
+            f"{f', and also {words}' if words else ''}. Convert it to floats, or give "
+            f"loss='log_loss' if these are {len(labels)} classes."
+        )
 
 
 def one_label_a_row(y: np.ndarray) -> np.ndarray:

@@ -8,12 +8,13 @@ import numpy as np
 import torch
 from sklearn.base import ClassifierMixin, RegressorMixin, TransformerMixin
 from sklearn.exceptions import DataConversionWarning
+from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
-from .._checks import check_real
+from .._checks import check_real, check_spelling
 from .._inputs.arrays import as_tensor
 from .._inputs.features import check_input_features
-from .._inputs.targets import read_weights
+from .._inputs.targets import read_target, read_weights
 from .._model.devices import find_device, send, working_on
 from .._model.evaluate import codes, evaluate_blocks, outputs, placed
 from .._model.objectives import OBJECTIVES
@@ -85,6 +86,15 @@ class Classifier(ClassifierMixin, Estimator):
         choose = self.module_.objective.predict
         labels = self.classes_ if self.loss_ == "log_loss" else np.arange(2)
         return self._evaluate(X, outputs, lambda logits: labels[choose(logits).numpy()])
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the share of rows whose label, or every label, is predicted correctly."""
+        predicted = np.asarray(self.predict(X))
+        y = read_target(y, len(predicted))
+        check_spelling(
+            "The fitted and given labels", [*self.classes_.tolist(), *set(y.ravel().tolist())]
+        )
+        return accuracy_score(y, predicted, sample_weight=sample_weight)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -50,8 +50,19 @@ def as_numbers(data: Any, name: str) -> np.ndarray:
             input_name=name,
         )
     except ValueError as error:
+        cause = (is_frame(data) and _first_text(data)) or error
         hint = " If these are ids, give their table as `items`." if name == "X" else ""
-        raise ValueError(f"{name} must be a regular array of numbers: {error}.{hint}") from error
+        raise ValueError(f"{name} must be a regular array of numbers: {cause}.{hint}") from error
+
+
+def _first_text(frame: Any) -> str | None:
+    for column, values in zip(frame.columns, np.asarray(frame).T):
+        for row, value in enumerate(values):
+            try:
+                float(value if isinstance(value, str) else 0)
+            except ValueError:
+                return f"its column {column!r} has {value!r} in row {row}"
+    return None
 
 
 def float_dtype(*arrays: np.ndarray) -> np.dtype:
@@ -91,9 +102,11 @@ def finite_tensor(
             value = block[tuple(position)].item()
             found = "NaN" if np.isnan(value) else "infinity" if np.isinf(value) else f"{value:g}"
             row = np.arange(len(array))[index][position[0]]
+            # Slots and extra columns cut X up, so its column numbers are not known here.
+            place = f"row {row}" if name == "X" else f"row {row}, column {position[1]}"
             raise ValueError(
-                f"{name} contains {found} in row {row}; every value must be finite and fit in "
-                "float32. Drop or impute that row."
+                f"{name} contains {found} in {place}; every value must be finite and fit in "
+                "float32. Impute it, or leave out the pairs that use it."
             )
     return block
 

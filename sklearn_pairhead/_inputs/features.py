@@ -1,11 +1,15 @@
 """The names of X's columns, as scikit-learn's conventions have them."""
 
+import reprlib
 from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .arrays import is_frame
+
+# The names of a table's columns, as text; none if it is an array.
+Names = tuple[str, ...]
 
 
 def column_names(X: Any) -> np.ndarray | None:
@@ -16,8 +20,23 @@ def column_names(X: Any) -> np.ndarray | None:
 
 def check_column_names(estimator: Any, X: Any) -> None:
     """Refuse names that differ from the fitted ones. An X without names may be another form."""
-    if hasattr(estimator, "feature_names_in_") and column_names(X) is not None:
-        validate_data(estimator, X, reset=False, skip_check_array=True, ensure_2d=False)
+    if hasattr(estimator, "feature_names_in_") and (names := column_names(X)) is not None:
+        try:
+            validate_data(estimator, X, reset=False, skip_check_array=True, ensure_2d=False)
+        except ValueError as error:
+            fitted = estimator.feature_names_in_.tolist()
+            raise ValueError(
+                f"{error}X has {reprlib.repr(names.tolist())}; fit had {reprlib.repr(fitted)}."
+            ) from None
+
+
+def check_code_order(names: Names, fitted: Names, table: str) -> None:
+    """Refuse a table that has the fitted table's columns in another order."""
+    if names != fitted and sorted(names) == sorted(fitted):
+        raise ValueError(
+            f"{table} has its columns in another order than the fitted table: "
+            f"{reprlib.repr(names)}, not {reprlib.repr(fitted)}. Reorder them."
+        )
 
 
 def check_input_features(estimator: Any, given: Any) -> list[str]:

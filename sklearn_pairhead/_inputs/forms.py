@@ -123,4 +123,5 @@ def _by_ids(X: Any, layout: Layout, items: Any) -> Rows:
     if total > layout.n_slots:
         name = f"X's extra columns (all after the {layout.n_slots} ids)"
         extra = as_numbers(columns(X, slice(layout.n_slots, None)), name)
-    return Rows(tuple(table.codes for table in tables), ids, extra)
+    codes, names = zip(*((table.codes, table.columns) for table in tables))
+    return Rows(codes, ids, extra, names)

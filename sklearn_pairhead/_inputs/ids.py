@@ -1,12 +1,16 @@
 """Columns of ids, and the tables of items that they point into."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from .arrays import as_numbers, is_frame, missing, narrowed, without_torch
+from .features import Names
 from .shared import SharedTable
+
+_IDS_IN_INDEX = "If that column holds ids, make it the index of a pandas frame, with set_index."
 
 
 def as_grid(X: Any) -> Any:
@@ -59,6 +63,7 @@ class Table:
     codes: np.ndarray
     labels: Any
     name: str
+    columns: Names
 
     @classmethod
     def read(cls, items: Any, name: str) -> "Table":
@@ -69,9 +74,7 @@ class Table:
         except ValueError as error:
             if not is_frame(items):
                 raise
-            raise ValueError(
-                f"{error} Ids belong in the index of a pandas frame: frame.set_index(column)."
-            ) from error
+            raise ValueError(f"{error} {_IDS_IN_INDEX}") from error
         if codes.ndim != 2 or not codes.size:
             raise ValueError(
                 f"{name} must be a table of shape (n_items, code_dim); got shape {codes.shape}."
@@ -80,7 +83,10 @@ class Table:
         if labels is not None and not labels.is_unique:
             repeated = labels[labels.duplicated()].tolist()[0]
             raise ValueError(f"The index of {name} repeats the id {repeated!r}; ids must differ.")
-        return cls(codes, labels, name)
+        names = tuple(map(str, list(items.columns))) if is_frame(items) else ()
+        if names and (labels is None or type(labels).__name__ == "RangeIndex"):
+            _warn_of_id_column(codes, names, name)
+        return cls(codes, labels, name, names)
 
     def locate(self, ids: np.ndarray, slot: int, source: str = "X") -> np.ndarray:
         """Return the table's row for each id."""
@@ -112,6 +118,22 @@ class Table:
             if str(label).strip() == str(unknown).strip():
                 return f"It has {label!r}, which differs only in type or surrounding spaces."
         return f"Ids are the labels of its index, such as {self.labels[:3].tolist()}."
+
+
+def _warn_of_id_column(codes: np.ndarray, names: Names, table: str) -> None:
+    """Numeric ids that were left among the codes would be taken for row numbers, silently."""
+    top = codes[:256]
+    whole = np.flatnonzero(is_whole(top).all(axis=0))
+    ordered = np.sort(top[:, whole], axis=0)
+    suspects = whole[(ordered[1:] != ordered[:-1]).all(axis=0)]
+    if len(suspects) == 1 and len(top) >= 10:
+        warnings.warn(
+            f"{table} has no index, so its ids are row numbers, and its column "
+            f"{names[suspects[0]]!r} of distinct whole numbers is used as part of the code. "
+            f"{_IDS_IN_INDEX} If it does not, pass an array.",
+            UserWarning,
+            stacklevel=2,
+        )
 
 
 def is_per_slot(items: Any) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from torch import Tensor
 
 from .arrays import finite_tensor, float_dtype, spans
+from .features import Names
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Rows:
     tables: tuple[np.ndarray, ...]
     ids: tuple[np.ndarray, ...] | None
     extra: np.ndarray
+    columns: tuple[Names, ...] = ()
 
     def __len__(self) -> int:
         return len(self.extra)

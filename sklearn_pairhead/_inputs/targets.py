@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
+from .._checks import check_spelling
 from .arrays import as_numbers, missing, narrowed, without_torch
 
 
@@ -62,13 +63,9 @@ def find_classes(labels: np.ndarray) -> np.ndarray:
     classes = np.unique(labels)
     if len(classes) < 2:
         raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; two are needed.")
-    spellings: dict[str, Any] = {}
-    for label in classes.tolist():
-        if spellings.setdefault(str(label).strip(), label) != label:
-            raise ValueError(
-                f"y has the labels {spellings[str(label).strip()]!r} and {label!r}, which differ "
-                "only in surrounding spaces. Strip them."
-            )
+    if any(isinstance(label, str) and not label.strip() for label in classes.tolist()):
+        raise ValueError("y has a blank label, which stands for a missing one. Drop those rows.")
+    check_spelling("The labels", classes.tolist())
     return classes
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import check_integer
+from .._checks import check_integer, check_spelling
 from .._inputs.forms import Layout, read_rows
 from .._inputs.identity import by_appearance, item_numbers, numbered
 from .._inputs.ids import as_grid, id_column, is_whole
@@ -27,7 +27,11 @@ def read_items(X: Any, groups: Any, code_dim: Any, slots: Any) -> tuple[np.ndarr
         n_slots = len(kinds) or (grid.shape[1] if len(grid.shape) == 3 else usual)
         items = item_numbers(read_rows(grid, Layout.declared(n_slots, code_dim, None, "the split")))
     else:
-        items = numbered(_read_ids(grid, len(kinds), "X" if groups is None else "groups"))
+        ids = _read_ids(grid, len(kinds), "X" if groups is None else "groups")
+        if ids.dtype.kind in "OU":
+            for of_kind in [ids[:, np.equal(kinds, kind)] for kind in set(kinds)] or [ids]:
+                check_spelling("The ids", dict.fromkeys(of_kind.ravel().tolist()))
+        items = numbered(ids)
 
     if len(set(kinds)) > 1:
         items = items * len(kinds) + kinds

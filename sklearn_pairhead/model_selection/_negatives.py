@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
-from .._checks import check_choice, check_flag, check_integer
+from .._checks import check_choice, check_flag, check_integer, check_spelling
 from .._inputs.identity import numbered
 from .._inputs.ids import read_pairs
 from ._items import side_by_side
@@ -113,6 +113,8 @@ class End:
         numbers = numbered(values)
         ids = np.empty(numbers.max() + 1, dtype=values.dtype)
         ids[numbers] = values
+        if ids.dtype.kind in "OU":
+            check_spelling("The ids", ids.tolist())
         sizes = np.cumsum([sum(map(len, known)), sum(map(len, excluded))])
         in_known, in_excluded, in_offered = np.split(numbers, sizes)
         degree = np.bincount(in_known, minlength=len(ids))

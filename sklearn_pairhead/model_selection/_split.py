@@ -191,10 +191,11 @@ class ItemKFold(Splitter):
             test = (held_out == 1) & (n_seen == len(row_folds) - 1)
         if not (train.any() and test.any()):
             other = "one" if self.unseen == "both" else "both"
+            triples = " The rows were read as triples; for pairs, give slots=2."
             raise ValueError(
                 f"Fold {fold} has an empty side: {train.sum()} training rows and {test.sum()} "
                 f"test rows with unseen={self.unseen!r}. The pairs are too few or too centred on "
                 f"a few items for this split. Try another n_splits, shuffle=True, "
-                f"unseen={other!r}, or PairKFold."
+                f"unseen={other!r}, or PairKFold.{triples if len(row_folds) == 3 else ''}"
             )
         return train, test

@@ -13,6 +13,7 @@ from tqdm.auto import tqdm
 from .._checks import check_integer
 from .._estimators.unwrap import unwrap
 from .._inputs.arrays import float_dtype
+from .._inputs.features import check_code_order
 from .._inputs.ids import Table, read_pairs
 from .._model.devices import find_device
 from .._model.evaluate import placed
@@ -36,6 +37,8 @@ class Job:
                     f"{table.name} has width {table.codes.shape[1]}, but slot {slot} of the "
                     f"estimator takes codes of width {self.chain.blueprint.widths[slot]}."
                 )
+        for table, fitted in zip((self.first, self.second), estimator._code_names):
+            check_code_order(table.columns, fitted, table.name)
         self.shape = len(self.first.codes), len(self.second.codes)
         self.dtype = float_dtype(self.first.codes, self.second.codes)
         self.result_dtype = np.dtype(np.float64) if is_regressor(estimator) else self.dtype

@@ -54,12 +54,16 @@ BY_NAME = [
 pytestmark = pytest.mark.filterwarnings("ignore:.*disagree with their swapped pair")
 
 
-@parametrize_with_checks(
+CHECKS = parametrize_with_checks(
     ESTIMATORS,
     expected_failed_checks=lambda _: {
         "check_sample_weight_equivalence_on_dense_data": "repeating rows changes the minibatches"
     },
 )
+
+
+# scikit-learn 1.6 gives its cases as a generator, which pytest refuses.
+@pytest.mark.parametrize(CHECKS.args[0], list(CHECKS.args[1]), **CHECKS.kwargs)
 def test_estimator_checks(estimator, check):
     check(estimator)
 
