@@ -7,10 +7,10 @@ from scipy.sparse import issparse
 from sklearn import get_config
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils import get_tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from ._inputs.arrays import as_numbers
-from ._inputs.features import check_column_names, check_input_features
+from ._inputs.features import check_column_names, check_input_features, column_names
 from ._inputs.forms import Layout, read_rows
 from ._inputs.identity import fingerprints
 from ._inputs.rows import Rows
@@ -73,7 +73,9 @@ class PerItem(TransformerMixin, BaseEstimator):
         self._layout = (n_slots, rows.widths, rows.extra_dim)
         self._width_out = self._apply(items[:1]).shape[1]
         self.n_features_in_ = values[0].size
-        validate_data(self, X if values.ndim == 2 else None, skip_check_array=True, ensure_2d=False)
+        vars(self).pop("feature_names_in_", None)
+        if (names := column_names(X)) is not None:
+            self.feature_names_in_ = names
         return self
 
     def transform(self, X: Any) -> np.ndarray:

@@ -107,6 +107,7 @@ def test_a_failed_save_names_the_cause_and_keeps_the_old_file(path, monkeypatch)
     assert list(path.parent.iterdir()) == [path]
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 def test_a_file_in_format_1_with_frames_gives_its_recorded_output():
     X, expected = joblib.load(SAVED / "format_1_parts.joblib")["frames"]
     model = io.load(SAVED / "format_1_frames.safetensors")

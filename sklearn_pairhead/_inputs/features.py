@@ -20,14 +20,17 @@ def column_names(X: Any) -> np.ndarray | None:
 
 def check_column_names(estimator: Any, X: Any) -> None:
     """Refuse names that differ from the fitted ones. An X without names may be another form."""
-    if hasattr(estimator, "feature_names_in_") and (names := column_names(X)) is not None:
+    names, fitted = column_names(X), getattr(estimator, "feature_names_in_", None)
+    if names is None or fitted is None or np.array_equal(names, fitted):
+        return
+    listed = f"X has {reprlib.repr(names.tolist())}; fit had {reprlib.repr(fitted.tolist())}."
+    # scikit-learn's checks expect its own words, but its older releases cannot read polars' names.
+    if hasattr(X, "iloc"):
         try:
             validate_data(estimator, X, reset=False, skip_check_array=True, ensure_2d=False)
         except ValueError as error:
-            fitted = estimator.feature_names_in_.tolist()
-            raise ValueError(
-                f"{error}X has {reprlib.repr(names.tolist())}; fit had {reprlib.repr(fitted)}."
-            ) from None
+            raise ValueError(f"{error}{listed}") from None
+    raise ValueError(f"X must have the columns that it had in fit, in the same order. {listed}")
 
 
 def check_code_order(names: Names, fitted: Names, table: str) -> None:
