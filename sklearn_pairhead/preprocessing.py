@@ -73,7 +73,7 @@ class PerItem(TransformerMixin, BaseEstimator):
         self._layout = (n_slots, rows.widths, rows.extra_dim)
         self._width_out = self._apply(items[:1]).shape[1]
         self.n_features_in_ = values[0].size
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if (names := column_names(X)) is not None:
             self.feature_names_in_ = names
         return self
