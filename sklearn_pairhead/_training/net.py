@@ -96,10 +96,16 @@ class ChainNet(NeuralNet):
         self.module_.train(training)
         if training:
             self.average.swap()
-        losses, sizes = zip(*self._steps(iterator, training, prefix, step_fn))
+        # A small tensor kept from each step would fragment the heap, by gigabytes in a long epoch.
+        losses, sizes = torch.empty(len(iterator), device=self.device), []
+        for number, (step_loss, size) in enumerate(
+            self._steps(iterator, training, prefix, step_fn)
+        ):
+            losses[number] = step_loss
+            sizes.append(size)
         if training:
             self.average.swap()
-        values = torch.stack(losses).tolist()
+        values = losses.tolist()
         if self.first_loss is None:
             self.first_loss = values[0]
         loss = self._mean(values, sizes, iterator.subset)

@@ -21,11 +21,11 @@ def fetch_drug_interactions(*, data_home: Any = None) -> Bunch:
         ``drugs`` (DrugBank ids) and their ``smiles``; and ``pairs_`` and ``y_`` for each of
         ``train``, ``valid`` and ``test``.
     """
-    tables = [read_cells(path) for path in download("ddi_chchminer", data_home)]
+    *tables, listed = [read_cells(path) for path in download("ddi_chchminer", data_home)]
     drugs, pairs = distinct_and_ids([table[:, :2] for table in tables])
-    smiles = np.empty(len(drugs), dtype=object)
-    for table, ids in zip(tables, pairs):
-        smiles[ids] = table[:, 2:4]
+    # The pair files have SMILES too, but in every negative row the two are swapped.
+    smiles_of = dict(listed)
+    smiles = np.array([smiles_of[drug] for drug in drugs], dtype=object)
     y = [table[:, 4].astype(float).astype(int) for table in tables]
     return Bunch(drugs=drugs, smiles=smiles, **by_split(pairs=pairs, y=y))
 

@@ -98,9 +98,9 @@ def test_trees(server):
 
 
 def test_drugs(server):
-    server.hold("ddi_chchminer", [b"header\nD2,D1,CC,O,1.0\n"] * 3)
+    server.hold("ddi_chchminer", [b"header\nD2,D1,O,CC,0.0\n"] * 3 + [b"header\nD1,O\nD2,CC\n"])
     data = datasets.fetch_drug_interactions()
-    assert (data.smiles[data.pairs_test].tolist(), data.y_test) == ([["CC", "O"]], [1])
+    assert (data.smiles[data.pairs_test].tolist(), data.y_test) == ([["CC", "O"]], [0])
     server.hold("synergy_oneil", [b"header\nb\ta\tline\t-2.5\t4\n", b"header\nb\t01\na\t00\n"])
     data = datasets.fetch_drug_synergy()
     assert data.fingerprints[data.triples[0, :2]].tolist() == [[0, 1], [0, 0]]
