@@ -56,9 +56,10 @@ class SymmetricChain(Chain):
                 return [table.index_select(0, slot) for slot in positions]
 
             u, v = both(hidden)
-            channels = (product @ (u * v).T).add_(torch.add(*both(own)).T)
-            if self.n_hidden_gap:
-                channels.addmm_(hidden_gap, u.sub_(v).abs_().T)
+            apart = (u - v).abs_() if self.n_hidden_gap else None
+            channels = (product @ u.mul_(v).T).add_(torch.add(*both(own)).T)
+            if apart is not None:
+                channels.addmm_(hidden_gap, apart.T)
             if self.has_gap:
                 channels.addmm_(gap, torch.sub(*both(item.code)).abs_().T)
             if item.direction is not None:

@@ -27,7 +27,7 @@ def contract_grid(weight: Tensor, inputs: Sequence[Tensor]) -> Tensor:
     # is a view: (batch, seq_b, seq_a, out, ...) after inputs a and b.
     scores = F.linear(inputs[order[0]], weight.flatten(0, -2)).unflatten(-1, weight.shape[:-1])
     for axis in order[1:]:
-        step = torch.bmm(inputs[axis], scores.flatten(1, -2).mT)
+        step = torch.bmm(scores.flatten(1, -2), inputs[axis].mT).mT
         scores = step.unflatten(-1, scores.shape[1:-1])
     return scores.permute(0, -1, *(len(order) - order.index(axis) for axis in range(len(order))))
 
