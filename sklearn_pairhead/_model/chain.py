@@ -17,8 +17,14 @@ RAW_GAP_SPREAD = 0.3
 # Cosines that vary less than this are mostly rounding error, and are not magnified further.
 LEAST_COSINE_SPREAD = 1e-3
 
-# From the positions of each slot's items, and the extra columns, to a block of results.
-Lookup = Callable[[Sequence[Tensor], Tensor], Tensor]
+
+class Lookup(NamedTuple):
+    """A way to compute rows from items that are already encoded."""
+
+    # From the positions of each slot's items, and the extra columns, to a block of results.
+    compute: Callable[[Sequence[Tensor], Tensor], Tensor]
+    # The most values that it holds for a row in one tensor, which sets the size of a block.
+    width: int
 
 
 class Item(NamedTuple):

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from .._inputs.arrays import BLOCK_VALUES, as_tensor, spans
 from .._inputs.rows import Rows
-from .chain import Chain, Item
+from .chain import Chain, Item, Lookup
 from .devices import send, working_on
 
 # The most memory spent on encoding each item only once.
@@ -19,8 +19,8 @@ GPU_BLOCK_FACTOR = 32
 
 Encoded = tuple[Tensor, Item]
 Step = Callable[[Chain, Sequence[Tensor], Tensor], Tensor]
-# From a span of rows, and their extra columns, to their results.
-Compute = Callable[[slice, Tensor], Tensor]
+# A function from a span of rows and their extra columns to their results, and its working width.
+Plan = tuple[Callable[[slice, Tensor], Tensor], int]
 
 
 def outputs(chain: Chain, hidden: Sequence[Tensor], direct: Tensor) -> Tensor:
@@ -74,8 +74,8 @@ def evaluate(chain: Chain, rows: Rows, step: Step, device: torch.device) -> np.n
 def evaluate_blocks(
     chain: Chain, rows: Rows, step: Step, device: torch.device
 ) -> Iterator[tuple[slice, Tensor]]:
-    compute = _by_item(chain, rows, step, device) or _by_row(chain, rows, step, device)
-    for span in _blocks(len(rows), chain.working_width, device):
+    compute, width = _by_item(chain, rows, step, device) or _by_row(chain, rows, step, device)
+    for span in _blocks(len(rows), width, device):
         block = compute(span, send(rows.extras(span), device))
         if not block.sum().isfinite() and not block.isfinite().all():
             row = span.start + int(block.isfinite().all(dim=1).int().argmin())
@@ -92,16 +92,16 @@ def _blocks(n_rows: int, width: int, device: torch.device) -> Iterator[slice]:
     return spans(n_rows, width // GPU_BLOCK_FACTOR if device.type == "cuda" else width)
 
 
-def _by_row(chain: Chain, rows: Rows, step: Step, device: torch.device) -> Compute:
+def _by_row(chain: Chain, rows: Rows, step: Step, device: torch.device) -> Plan:
     def compute(span: slice, extra: Tensor) -> Tensor:
         raw = [send(code, device) for code in rows.codes(span)]
         hidden, items = zip(*(encode_items(chain, *slot) for slot in enumerate(raw)))
         return step(chain, hidden, chain.direct(items, extra))
 
-    return compute
+    return compute, chain.working_width
 
 
-def _by_item(chain: Chain, rows: Rows, step: Step, device: torch.device) -> Compute | None:
+def _by_item(chain: Chain, rows: Rows, step: Step, device: torch.device) -> Plan | None:
     """Encode each item once, if items recur and there is room."""
     if rows.ids is None:
         return None
@@ -130,10 +130,14 @@ def _by_item(chain: Chain, rows: Rows, step: Step, device: torch.device) -> Comp
         hidden, items = zip(*(_pick(chain, *slot) for slot in zip(tables, positions)))
         return step(chain, hidden, chain.direct(items, extra))
 
-    lookup = (step is outputs and chain.outputs_by_lookup(*tables[0])) or gather
-    return lambda span, extra: lookup(
-        [send(as_tensor(place[ids[span]]), device) for place, ids in zip(places, all_ids)], extra
-    )
+    faster = chain.outputs_by_lookup(*tables[0]) if step is outputs else None
+    lookup = faster or Lookup(gather, chain.working_width)
+
+    def compute(span: slice, extra: Tensor) -> Tensor:
+        positions = [as_tensor(place[ids[span]]) for place, ids in zip(places, all_ids)]
+        return lookup.compute([send(slot, device) for slot in positions], extra)
+
+    return compute, lookup.width
 
 
 def _pick(chain: Chain, table: Encoded, index: Tensor) -> Encoded:

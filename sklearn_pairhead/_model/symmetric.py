@@ -1,5 +1,6 @@
 """The chain around the gated mixture."""
 
+import math
 from collections.abc import Sequence
 
 import torch
@@ -49,7 +50,7 @@ class SymmetricChain(Chain):
         mean, product, hidden_gap, derived, on_extra = self._by_feature(weight)
         gap, cosine, offset = self.unscaled(derived)
         # The mean's term splits into one for each item, so f is never put together.
-        own = F.linear(hidden, mean, bias + offset) / 2
+        own = (F.linear(hidden, mean, bias + offset) / 2).T.contiguous()
 
         def lookup(positions: Sequence[Tensor], extra: Tensor) -> Tensor:
             def both(table: Tensor) -> list[Tensor]:
@@ -57,18 +58,21 @@ class SymmetricChain(Chain):
 
             u, v = both(hidden)
             apart = (u - v).abs_() if self.n_hidden_gap else None
-            channels = (product @ u.mul_(v).T).add_(torch.add(*both(own)).T)
+            channels = torch.add(*(own.index_select(1, slot) for slot in positions))
+            _add_product(channels, product, u.mul_(v))
             if apart is not None:
-                channels.addmm_(hidden_gap, apart.T)
+                _add_product(channels, hidden_gap, apart)
             if self.has_gap:
-                channels.addmm_(gap, torch.sub(*both(item.code)).abs_().T)
+                _add_product(channels, gap, torch.sub(*both(item.code)).abs_())
             if item.direction is not None:
                 channels.addcmul_(cosine, torch.linalg.vecdot(*both(item.direction)))
             if self.blueprint.extra_dim:
                 channels.addmm_(on_extra, self.extra_scaler(extra).to(hidden.dtype).T)
             return self._mix(channels).T
 
-        return lookup
+        widest = max(len(weight), hidden.shape[1], *self.blueprint.widths)
+        # A power of two gives blocks that `_add_product` can cut into equal parts.
+        return Lookup(lookup, 2 ** math.ceil(math.log2(widest)))
 
     def code_weights(self) -> list[Tensor]:
         shape = (self.head.n_experts, self.head.out_dim)
@@ -137,3 +141,14 @@ class SymmetricChain(Chain):
             return channels
         opinions, logits = channels.split([len(channels) - n_experts, n_experts])
         return (opinions.unflatten(0, (n_experts, -1)) * logits.softmax(0)[:, None]).sum(0)
+
+
+def _add_product(channels: Tensor, weight: Tensor, rows: Tensor) -> None:
+    """Add ``weight @ rows.T`` to a few channels.
+
+    A batch of products is shared among threads by rows, as the gathering was, so each core finds
+    its rows in its own cache. One thin product is not, and takes up to twice as long.
+    """
+    n_parts = math.gcd(len(rows), 16)
+    parts = torch.bmm(weight.expand(n_parts, -1, -1), rows.unflatten(0, (n_parts, -1)).mT)
+    channels.unflatten(1, (n_parts, -1)).add_(parts.transpose(0, 1))
